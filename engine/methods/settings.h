@@ -1,0 +1,57 @@
+/* The one table of training settings, and a run's values for them. */
+#pragma once
+
+#include "engine/base/image.h"
+
+typedef enum {
+    VS_SETTING_INTEGER,
+    VS_SETTING_NUMBER,
+    VS_SETTING_SWITCH, /* "true" or "false" */
+    VS_SETTING_CHOICE,
+    VS_SETTING_SIZE, /* "WIDTHxHEIGHT"; the range applies to each side */
+    VS_SETTING_LIST, /* integers with commas between; the range applies to each */
+} VsSettingType;
+
+typedef struct {
+    const char *name;
+    const char *title; /* title and help are untranslated: pass them through gettext */
+    const char *help;
+    const char *paper;          /* the value in the `paper` preset */
+    const char *quick;          /* and in `quick`, or NULL if it is the same */
+    const char *const *choices; /* ends with NULL */
+    double minimum, maximum;
+    double slider_maximum; /* of a live number: the top of its useful range */
+    VsSettingType type;
+    gboolean live; /* may change between two steps */
+} VsSetting;
+
+const VsSetting *vs_setting_table(gsize *count);
+/* NULL if there is none. */
+const VsSetting *vs_setting_find(const char *name);
+
+typedef struct VsSettings VsSettings;
+
+/* Every error below is VS_ERROR_INVALID_SETTING, and leaves the values as they were. */
+
+/* The defaults of a method (NULL: the default method) under the preset "quick" or "paper". */
+VsSettings *vs_settings_new(const char *method, const char *preset, GError **error);
+VsSettings *vs_settings_copy(const VsSettings *settings);
+void vs_settings_free(VsSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsSettings, vs_settings_free)
+
+const char *vs_settings_method(const VsSettings *settings);
+const char *vs_settings_preset(const VsSettings *settings);
+
+/* `steps`, `size` and `seed` are settings like any other. */
+gboolean vs_settings_set(VsSettings *settings, const char *name, const char *text, GError **error);
+/* Checks the settings against each other. */
+gboolean vs_settings_check(const VsSettings *settings, GError **error);
+
+/* The value as text that vs_settings_set() reads back exactly, in any locale. */
+const char *vs_settings_text(const VsSettings *settings, const char *name);
+double vs_settings_number(const VsSettings *settings, const char *name);
+int vs_settings_integer(const VsSettings *settings, const char *name);
+gboolean vs_settings_switch(const VsSettings *settings, const char *name);
+VsSize vs_settings_size(const VsSettings *settings, const char *name);
+/* An array of int. */
+GArray *vs_settings_list(const VsSettings *settings, const char *name);

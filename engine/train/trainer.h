@@ -1,0 +1,49 @@
+/* Trains one method, a step at a time. A step depends only on the state, the settings, the data and
+ * its own number, so a restored trainer goes on with the same bits. */
+#pragma once
+
+#include "engine/backends/device.h"
+#include "engine/base/tensor-set.h"
+#include "engine/methods/settings.h"
+#include "engine/train/data.h"
+
+enum { VS_MAX_LOSSES = 16 };
+
+typedef struct {
+    int count;
+    const char *names[VS_MAX_LOSSES]; /* static, and the same in every step of a run */
+    float values[VS_MAX_LOSSES];      /* before weighting */
+    gboolean skipped;                 /* something was not finite, and its update was left out */
+} VsStepResult;
+
+typedef struct VsTrainer VsTrainer;
+
+/* Copies `settings` and `data`; the back end and the domains' own data must outlive the trainer.
+ * Too little memory is found here, before the first step. */
+VsTrainer *vs_trainer_new(VsBackend *backend, const VsSettings *settings,
+                          const VsTrainingData *data, GError **error);
+void vs_trainer_free(VsTrainer *trainer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsTrainer, vs_trainer_free)
+
+/* After a failure the state is still whole and finite, and may be saved. When updates keep being
+ * skipped, fails with VS_ERROR_DIVERGED and names the loss. */
+gboolean vs_trainer_step(VsTrainer *trainer, VsStepResult *result, GError **error);
+int vs_trainer_steps_done(const VsTrainer *trainer);
+
+const VsSettings *vs_trainer_settings(const VsTrainer *trainer);
+/* Changes a live setting from the next step on. */
+gboolean vs_trainer_change(VsTrainer *trainer, const char *name, const char *text, GError **error);
+
+/* All state and the step count. Settings are not part of it: the run keeps those. */
+VsTensorSet *vs_trainer_checkpoint(VsTrainer *trainer, GError **error);
+/* Goes on from a checkpoint. `exact` says whether it was made with the same build, device,
+ * precision and thread count, and so gives the bits of a run that never stopped. */
+gboolean vs_trainer_restore(VsTrainer *trainer, const VsTensorSet *checkpoint, gboolean *exact,
+                            GError **error);
+
+/* The generator alone under PyTorch's key names, with its architecture and scale as metadata: what
+ * model.safetensors holds and vs_translator_new() takes. */
+VsTensorSet *vs_trainer_model(VsTrainer *trainer, GError **error);
+
+/* A title for a name in VsStepResult, translated. */
+const char *vs_loss_title(const char *name);

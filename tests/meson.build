@@ -1,0 +1,6 @@
+subdir('support')
+subdir('media')
+subdir('simulate')
+subdir('engine')
+subdir('app')
+subdir('ui')

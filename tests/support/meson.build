@@ -1,0 +1,9 @@
+test_support_dep = declare_dependency(
+  link_with: static_library('test-support', files('support.c'), dependencies: base_dep),
+  dependencies: base_dep,
+)
+
+test_env = environment()
+test_env.set('G_DEBUG', 'fatal-warnings')
+test_env.set('LC_ALL', 'C.UTF-8')
+test_env.set('VERISIM_SHARED', meson.project_source_root() / '..' / 'shared')

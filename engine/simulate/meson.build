@@ -1,0 +1,1 @@
+simulate_dep = declare_dependency(dependencies: base_dep)

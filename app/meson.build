@@ -1,0 +1,2 @@
+subdir('datasets')
+subdir('project')

@@ -1,0 +1,86 @@
+/* Frames, their classes and their problems. Paths are absolute and in the file system's encoding:
+ * show them through vs_file_label(). All other text is valid UTF-8. */
+#pragma once
+
+#include "engine/media/mask-file.h"
+
+typedef enum { VS_SPLIT_TRAIN, VS_SPLIT_VALIDATION, VS_SPLIT_TEST, VS_SPLIT_COUNT } VsSplit;
+
+/* "train", "validation" or "test": for files and the command line, so not translated. */
+const char *vs_split_name(VsSplit split);
+/* Fails with VS_ERROR_INVALID_SETTING. */
+gboolean vs_split_parse(const char *name, VsSplit *split, GError **error);
+
+typedef struct {
+    guint32 value;    /* in the masks */
+    char *name;       /* "class 3" unless `named` */
+    gboolean named;   /* by a classes.json */
+    gboolean ignored; /* marks pixels that have no class; never learned from, but kept on export */
+    guint32 color;    /* 0xRRGGBB */
+    guint64 pixels;
+    guint frames;
+    double share; /* of the pixels that have a class, from 0 to 1; 0 if ignored */
+    int shared;   /* in a project, a number that its match in the other domain has too; else -1 */
+} VsClass;
+
+typedef enum {
+    VS_PROBLEM_UNREADABLE,   /* damaged, too large or not permitted: not a frame */
+    VS_PROBLEM_UNSUPPORTED,  /* a picture or video of another format: not a frame */
+    VS_PROBLEM_BLANK,        /* a frame, with `blank` set */
+    VS_PROBLEM_MISSING_MASK, /* a frame without a mask, among frames that have one */
+    VS_PROBLEM_BAD_MASK,     /* damaged, ambiguous or of another size: its frame has no mask */
+} VsProblemKind;
+
+/* Such as "blank" or "missing-mask": for JSON, so not translated. */
+const char *vs_problem_kind_name(VsProblemKind kind);
+
+typedef struct {
+    VsProblemKind kind;
+    char *path;
+    char *cause; /* a phrase for the user, without the file's name */
+} VsProblem;
+
+typedef struct VsDataset VsDataset;
+
+typedef struct {
+    const VsDataset *dataset;
+    gint64 id;  /* in a project, lasting and never used again; else 0 */
+    char *name; /* unique in its domain and safe as a file's stem; the source's stem if that is */
+    char *image_path;
+    char *mask_path; /* NULL if it has none */
+    VsSize size;
+    VsBox view;  /* inside the scope's border; the whole frame in the synthetic domain */
+    char *group; /* its video */
+    VsSplit split;
+    gboolean blank; /* to be left out of training and export */
+} VsFrame;
+
+/* What one folder holds. */
+struct VsDataset {
+    gint64 id; /* in a project; else 0 */
+    char *folder;
+    char *mask_folder;    /* NULL if it has none */
+    char *layout;         /* "images", "images+masks" or "mask-folder" */
+    gboolean simulated;   /* written by `simulate` */
+    gboolean color_masks; /* class values are colours */
+    gboolean missing;     /* in a project: the folder is no longer there */
+    GPtrArray *frames;    /* VsFrame, blank ones too, in order of path */
+    guint masks;          /* how many of them have one */
+    GPtrArray *classes;   /* VsClass, in order of value */
+    GPtrArray *problems;  /* VsProblem */
+};
+
+VsDataset *vs_dataset_new(void);
+void vs_dataset_free(VsDataset *dataset);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsDataset, vs_dataset_free)
+
+/* What `value` means in the masks of `dataset`, or NULL. */
+const VsClass *vs_dataset_class(const VsDataset *dataset, guint32 value);
+
+/* These run on any thread, and fail if the file no longer has the frame's size. */
+VsImage *vs_frame_read_image(const VsFrame *frame, GError **error);
+/* The frame must have a mask. Its values are those of its dataset's classes, and `format`, which
+ * may be NULL, is what vs_mask_write() needs to export it. */
+VsMask *vs_frame_read_mask(const VsFrame *frame, VsMaskFormat *format, GError **error);
+/* The same with each value replaced by its class's `shared`, or G_MAXUINT32: for a trainer. */
+VsMask *vs_frame_read_shared_mask(const VsFrame *frame, GError **error);

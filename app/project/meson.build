@@ -1,0 +1,1 @@
+project_dep = declare_dependency(dependencies: datasets_dep)

@@ -1,0 +1,17 @@
+/* Pictures in files. PNG and JPEG are read, told by content, and PNG is written. A file that is
+ * damaged, cut short or of another kind fails with VS_ERROR_BAD_INPUT, naming it and the cause. */
+#pragma once
+
+#include "engine/base/image.h"
+
+/* Larger pictures are refused from their header. */
+enum { VS_IMAGE_MAX_SIDE = 32768, VS_IMAGE_MAX_PIXELS = 8192 * 8192 };
+
+/* Upright, as EXIF says, and laid over black where transparent. */
+VsImage *vs_image_read(const char *path, GError **error);
+/* The same, scaled down so that neither side exceeds `side`. Much cheaper for a JPEG. */
+VsImage *vs_image_read_reduced(const char *path, int side, GError **error);
+
+gboolean vs_image_write(const VsImage *image, const char *path, GError **error);
+/* A 16-bit grey PNG, such as a depth map, from packed rows. */
+gboolean vs_grey16_write(const guint16 *values, VsSize size, const char *path, GError **error);

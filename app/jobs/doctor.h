@@ -1,0 +1,21 @@
+/* What this machine can use, and how long training would take on it. */
+#pragma once
+
+#include "app/jobs/engine.h"
+#include "app/jobs/job.h"
+#include "engine/methods/settings.h"
+
+typedef struct {
+    const VsBackendInfo *backend;
+    const char *default_preset;
+    guint64 memory; /* bytes */
+    gboolean cuda_built;
+    const char *cuda_reason; /* why it cannot be used */
+} VsDoctorReport;
+
+VsJob *vs_doctor_job_new(VsEngine *engine);
+const VsDoctorReport *vs_doctor_job_result(VsJob *job);
+
+/* Takes the engine for about a second. The result is the seconds that all the steps would take. */
+VsJob *vs_estimate_job_new(VsEngine *engine, const VsSettings *settings);
+double vs_estimate_job_result(VsJob *job);

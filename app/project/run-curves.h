@@ -1,0 +1,33 @@
+/* A run's losses: one row of numbers for every step. */
+#pragma once
+
+#include "engine/train/trainer.h"
+
+enum { VS_CURVE_MAX_POINTS = 1024 };
+
+/* The mean over a stretch of steps. A loss is NaN if it was finite in none of them. */
+typedef struct {
+    int step; /* the last of them, counting from 1 */
+    float losses[VS_MAX_LOSSES];
+} VsCurvePoint;
+
+typedef struct {
+    GStrv names;    /* of the losses, for vs_loss_title(); empty before the first step */
+    GArray *points; /* VsCurvePoint: at most VS_CURVE_MAX_POINTS, with rising steps */
+    int steps;
+    float last[VS_MAX_LOSSES];
+    double seconds_per_step; /* the mean of the last hundred, or 0 */
+} VsCurves;
+
+void vs_curves_free(VsCurves *curves);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsCurves, vs_curves_free)
+
+/* Follows the file as it grows, reading each row once. */
+typedef struct VsCurveReader VsCurveReader;
+
+VsCurveReader *vs_curve_reader_new(const char *run_folder);
+void vs_curve_reader_free(VsCurveReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsCurveReader, vs_curve_reader_free)
+
+/* The curves as they now are. A missing or damaged file has no steps. */
+VsCurves *vs_curve_reader_read(VsCurveReader *reader);

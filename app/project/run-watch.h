@@ -1,0 +1,50 @@
+/* Follows all the runs of a project through their files, whichever process writes them. It reads on
+ * a thread of its own, so nothing here waits on the disk. */
+#pragma once
+
+#include "app/project/run-curves.h"
+#include "app/project/run.h"
+
+#include <glib-object.h>
+
+/* The fixed frames as they were translated after `step`: PNG paths, one for each source. Old
+ * previews are thinned out as a run goes on, so a file may be gone by the time that it is read. */
+typedef struct {
+    int step;
+    GStrv paths;
+} VsPreview;
+
+/* A run at one moment. It never changes, so any thread may read it. */
+typedef struct {
+    char *name;
+    char *folder;
+    VsRunState state;
+    char *message;        /* why it failed or cannot be read; else NULL */
+    VsSettings *settings; /* with all changes applied; NULL if the run cannot be read */
+    VsDirection direction;
+    gint64 created;        /* seconds since 1970 */
+    int steps_done, steps; /* of `steps_done`, those after the last checkpoint are lost in a kill */
+    double seconds_left;   /* negative while it is unknown */
+    gboolean has_model;    /* it can be inspected and exported */
+    VsCurves *curves;      /* never NULL; also has the seconds per step */
+    GPtrArray *changes;    /* VsChange, by step */
+    GStrv preview_sources; /* PNG paths of the fixed frames, untranslated; never NULL */
+    GPtrArray *previews;   /* VsPreview, by step */
+} VsRunSnapshot;
+
+VsRunSnapshot *vs_run_snapshot_ref(VsRunSnapshot *snapshot);
+void vs_run_snapshot_unref(VsRunSnapshot *snapshot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsRunSnapshot, vs_run_snapshot_unref)
+
+#define VS_TYPE_RUN_WATCH (vs_run_watch_get_type())
+G_DECLARE_FINAL_TYPE(VsRunWatch, vs_run_watch, VS, RUN_WATCH, GObject)
+
+/* Emits "changed", void (VsRunWatch *, gpointer), in the calling thread's main context: once after
+ * the first look, and then whenever a run differs, at most five times a second. */
+VsRunWatch *vs_run_watch_new(const char *project_folder);
+
+/* VsRunSnapshot, oldest run first; empty before the first signal. Take a reference to keep the
+ * array or a snapshot beyond the next signal. A run that did not change keeps its snapshot. */
+GPtrArray *vs_run_watch_runs(VsRunWatch *self);
+/* NULL if there is none. */
+VsRunSnapshot *vs_run_watch_find(VsRunWatch *self, const char *name);

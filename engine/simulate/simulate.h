@@ -55,7 +55,11 @@ typedef struct {
     VsPose pose;
 } VsSimulatedFrame;
 
-/* These three fail with VS_ERROR_INVALID_SETTING. The names are those of the command line. */
+/* The names of the command line. */
+const char *vs_scene_name(VsScene scene);
+const char *vs_look_name(VsLook look);
+
+/* These three fail with VS_ERROR_INVALID_SETTING. */
 gboolean vs_scene_parse(const char *name, VsScene *scene, GError **error);
 gboolean vs_look_parse(const char *name, VsLook *look, GError **error);
 gboolean vs_simulation_check(const VsSimulation *simulation, GError **error);

@@ -1,0 +1,158 @@
+#include "engine/simulate/shade.h"
+
+#include "engine/simulate/material.h"
+
+/* Light that has bounced around the abdomen, or passed through tissue, is red. */
+static const VsVec BOUNCE = {0.3f, 0.13f, 0.11f}, PLAIN_AMBIENT = {0.12f, 0.12f, 0.12f};
+static const VsVec WHITE = {1, 1, 1}, LUMINANCE = {0.3f, 0.59f, 0.11f};
+
+static float raise_to_power_of_two(float x, int doublings)
+{
+    for (int i = 0; i < doublings; i++)
+        x = x > 1e-6f ? x * x : 0; /* stops short of denormals, which are slow */
+    return x;
+}
+
+/* The share of bounced light that reaches a point, judged by what stands in front of its tangent
+ * plane on a spiral around it. This is what darkens creases and contacts. */
+static float openness(const VsRaster *raster, int x, int y, VsVec offset, VsVec normal)
+{
+    static const float spiral[][2] = {{0.18f, 0.03f}, {-0.2f, 0.2f},   {0.02f, -0.4f},
+                                      {0.3f, 0.41f},  {-0.61f, -0.1f}, {0.6f, -0.4f},
+                                      {-0.2f, 0.82f}, {-0.45f, -0.85f}};
+    const float reach = 8;
+    const VsCamera *camera = &raster->camera;
+    float radius = reach * camera->pinhole.focal / vs_dot(offset, camera->ahead), blocked = 0;
+    /* Neighbours mirror the spiral, so that the lens blur averages four times the samples. */
+    float radius_x = x % 2 ? radius : -radius, radius_y = y % 2 ? radius : -radius;
+
+    for (gsize i = 0; i < G_N_ELEMENTS(spiral); i++) {
+        int other_x = CLAMP(x + (int)(spiral[i][0] * radius_x), 0, raster->size.width - 1);
+        int other_y = CLAMP(y + (int)(spiral[i][1] * radius_y), 0, raster->size.height - 1);
+        float depth = raster->fragments[other_y * raster->size.width + other_x].depth;
+        VsVec to_other = vs_camera_ray(camera, other_x, other_y) * depth - offset;
+        float distance = vs_length(to_other) + 0.5f;
+
+        blocked += MAX(vs_dot(to_other, normal) / distance - 0.08f, 0) *
+                   vs_ramp(3 * reach, reach, distance);
+    }
+    return MAX(1 - 2.2f * blocked / G_N_ELEMENTS(spiral), 0);
+}
+
+/* `tissues` is NULL for the plain look. */
+static VsVec radiance_at(const VsRaster *raster, const VsTissues *tissues, int x, int y)
+{
+    const VsFragment *fragment = &raster->fragments[y * raster->size.width + x];
+    VsVec offset = vs_camera_ray(&raster->camera, x, y) * fragment->depth;
+    float distance = vs_length(offset), off_axis = fragment->depth / distance;
+    VsVec to_light = offset / -distance, normal = vs_unit(fragment->normal);
+    VsFinish finish = tissues ? vs_material_textured(fragment->material, tissues,
+                                                     raster->camera.position + offset)
+                              : vs_material_plain(fragment->material);
+
+    float facing = MAX(vs_dot(vs_unit(normal + finish.bump), to_light), 0);
+    float mirroring = MAX(vs_dot(vs_unit(normal + finish.bump + finish.ripple), to_light), 0);
+    float broad = raise_to_power_of_two(mirroring, 3);
+    float sharp = vs_ramp(0.25f, 1, raise_to_power_of_two(broad, 5));
+    VsVec highlight = WHITE * (finish.sheen * broad + finish.gloss * sharp);
+
+    /* A simulator's light fades gently; a real one with the square of the distance. */
+    if (!tissues)
+        return (finish.colour * (PLAIN_AMBIENT + facing) + highlight) *
+               (off_axis * off_axis / distance);
+
+    float open = openness(raster, x, y, offset, normal);
+    VsVec lit = BOUNCE * (0.3f + 0.7f * open) + facing * (0.35f + 0.65f * open);
+    return (finish.colour * lit + highlight) *
+           (off_axis * off_axis * off_axis / (distance * distance + 900));
+}
+
+static gboolean in_scope(const VsMask *mask, int pixel)
+{
+    return mask->values[pixel] != VS_CLASS_OUTSIDE_SCOPE;
+}
+
+/* The gain that brings the frame to a mean brightness, as a camera's iris does. */
+static float exposure(const VsVec *radiance, const VsMask *mask, float mean)
+{
+    double sum = 0, count = 0;
+
+    for (int i = 0; i < mask->width * mask->height; i++) {
+        sum += vs_dot(radiance[i], LUMINANCE);
+        count += in_scope(mask, i);
+    }
+    return (float)(mean * count / sum);
+}
+
+/* Spreads a share of each pixel to its two neighbours in a row or column. */
+static void soften_line(VsVec *pixel, int count, gssize stride, float share)
+{
+    VsVec before = *pixel;
+
+    for (int i = 0; i < count; i++, pixel += stride) {
+        VsVec here = *pixel, after = i + 1 < count ? pixel[stride] : here;
+
+        *pixel = vs_mix(here, (before + after) / 2, share);
+        before = here;
+    }
+}
+
+static void soften(VsVec *radiance, VsSize size, float share)
+{
+    for (gssize y = 0; y < size.height; y++)
+        soften_line(radiance + y * size.width, size.width, 1, share);
+    for (int x = 0; x < size.width; x++)
+        soften_line(radiance + x, size.height, size.width, share);
+}
+
+/* From linear light to a level in [0, 255], with a shoulder that eases into white. */
+static float encode(float light)
+{
+    return 255 * sqrtf(light / sqrtf(sqrtf(1 + light * light * light * light)));
+}
+
+static void develop(const VsVec *radiance, VsVec gain, float noise, VsRandom *random,
+                    VsImage *image)
+{
+    for (gssize i = 0; i < (gssize)image->width * image->height; i++) {
+        /* Mostly shared by the channels, as in a camera that has smoothed its colour. */
+        VsVec grain = noise > 0 ? vs_around(random, vs_vec(0, 0, 0), WHITE * noise) : (VsVec){0};
+        float shared = grain[0] + grain[1] + grain[2];
+
+        for (int channel = 0; channel < 3; channel++) {
+            float level = encode(radiance[i][channel] * gain[channel]);
+
+            level += (shared + grain[channel]) * (0.4f + level / 255) + 0.5f;
+            image->pixels[3 * i + channel] = (guint8)CLAMP(level, 0.0f, 255.0f);
+        }
+    }
+}
+
+VsImage *vs_shade(const VsRaster *raster, const VsMask *mask, VsLook look, const VsAnatomy *anatomy,
+                  VsRandom *random, GError **error)
+{
+    VsSize size = raster->size;
+    g_autofree VsVec *radiance = vs_pixels_new(size, sizeof *radiance, error);
+    VsImage *image = radiance ? vs_image_new(size.width, size.height, error) : NULL;
+    VsTissues tissues = vs_tissues_choose(random, anatomy);
+
+    if (!image)
+        return NULL;
+    for (int y = 0, i = 0; y < size.height; y++)
+        for (int x = 0; x < size.width; x++, i++)
+            if (in_scope(mask, i))
+                radiance[i] = radiance_at(raster, look == VS_LOOK_CAMERA ? &tissues : NULL, x, y);
+
+    if (look == VS_LOOK_PLAIN) {
+        soften(radiance, size, 0.2f);
+        develop(radiance, WHITE * exposure(radiance, mask, 0.17f), 0, random, image);
+    } else {
+        VsVec white_balance = vs_around(random, WHITE, vs_vec(0.05f, 0.03f, 0.1f));
+        float gain = exposure(radiance, mask, vs_between(random, 0.14f, 0.21f));
+        float noise = vs_between(random, 1, 2.4f);
+
+        soften(radiance, size, 0.45f);
+        develop(radiance, white_balance * gain, noise, random, image);
+    }
+    return image;
+}

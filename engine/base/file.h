@@ -19,8 +19,12 @@ gboolean vs_file_remove(const char *path, GError **error);
 
 /* The whole of a regular file. Fails with VS_ERROR_BAD_INPUT, at once if it is above `limit`. */
 GBytes *vs_file_read(const char *path, guint64 limit, GError **error);
-/* `path` as valid UTF-8, for a message, JSON or a label. It lasts as long as the program. */
+/* `path` as valid UTF-8, for a message, JSON or a label. It lasts as long as `path`. */
 const char *vs_file_label(const char *path);
+/* Puts the file's name before the message of `error`. */
+void vs_file_blame(const char *path, GError **error);
+/* The message of `error` without that name. */
+const char *vs_file_cause(const char *path, const GError *error);
 
 /* The calls that a full disk or a failing one breaks. They report through errno. */
 typedef struct {

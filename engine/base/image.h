@@ -4,6 +4,9 @@
 
 #include <glib.h>
 
+/* Larger pictures are not read. */
+enum { VS_IMAGE_MAX_SIDE = 32768, VS_IMAGE_MAX_PIXELS = 8192 * 8192 };
+
 typedef struct {
     int width, height;
 } VsSize;

@@ -4,11 +4,13 @@
 
 #include "engine/base/image.h"
 
-/* Larger pictures are refused from their header. */
-enum { VS_IMAGE_MAX_SIDE = 32768, VS_IMAGE_MAX_PIXELS = 8192 * 8192 };
+/* Whether the file begins as a PNG or a JPEG does. */
+gboolean vs_image_recognize(const char *path);
 
 /* Upright, as EXIF says, and laid over black where transparent. */
 VsImage *vs_image_read(const char *path, GError **error);
+/* The same, and the EXIF orientation that was applied: from 1, for none, to 8. */
+VsImage *vs_image_read_turned(const char *path, int *orientation, GError **error);
 /* The same, scaled down so that neither side exceeds `side`. Much cheaper for a JPEG. */
 VsImage *vs_image_read_reduced(const char *path, int side, GError **error);
 

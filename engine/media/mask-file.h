@@ -18,6 +18,9 @@ typedef struct {
 
 /* Upright, as EXIF says. `format` may be NULL. */
 VsMask *vs_mask_read(const char *path, VsMaskFormat *format, GError **error);
+/* The same for a mask that has no EXIF of its own, but lies as a picture of `orientation` does. */
+VsMask *vs_mask_read_turned(const char *path, int orientation, VsMaskFormat *format,
+                            GError **error);
 /* A PNG that reads back as the same values. Without a `format` it is grey. Grey has 8 bits, or 16
  * if a value needs them. */
 gboolean vs_mask_write(const VsMask *mask, const VsMaskFormat *format, const char *path,

@@ -1,6 +1,7 @@
 subdir('support')
 subdir('media')
 subdir('simulate')
+subdir('setup')
 subdir('engine')
 subdir('app')
 subdir('ui')

@@ -11,14 +11,22 @@ static float undulation(const VsAnatomy *anatomy, VsVec point, float size)
     return vs_noise((point + anatomy->pattern) / size)[0];
 }
 
+/* The liver is a wedge that sinks behind the omentum at both flanks. */
+static float liver_arch(const VsAnatomy *anatomy, float x)
+{
+    float outward = fabsf(x) / LIVER_HALF_WIDTH;
+
+    return anatomy->edge_height - 30 - 105 * outward * outward * outward;
+}
+
 /* How high the liver's free edge is: a tent over the fundus, notched at the round ligament. */
 static float liver_edge(const VsAnatomy *anatomy, float x)
 {
-    float from_fundus = x - anatomy->fundus[0], outward = x / LIVER_HALF_WIDTH;
+    float from_fundus = x - anatomy->fundus[0];
 
-    return anatomy->edge_height - 30 + 30 * vs_bell(from_fundus, 0, 52) -
-           5 * vs_bell(from_fundus, 0, 13) - 14 * vs_bell(x, anatomy->fissure_x, 8) -
-           62 * outward * outward * fabsf(outward) + 5 * undulation(anatomy, vs_vec(x, 0, 0), 28);
+    return liver_arch(anatomy, x) + 32 * vs_bell(from_fundus, 0, 46) -
+           4 * vs_bell(from_fundus, 0, 13) - 14 * vs_bell(x, anatomy->fissure_x, 8) +
+           5 * undulation(anatomy, vs_vec(x, 0, 0), 28);
 }
 
 /* How far towards the feet the liver's underside is. */
@@ -30,6 +38,8 @@ static float liver_face(const VsAnatomy *anatomy, float x, float y)
     float across = x + 7 * wander[1], up = y + 9 * wander[2];
 
     float slope = -12 + 0.2f * y - 24 * vs_ramp(12, -50, y);
+    /* The thin edge is limp, and curls forward in waves. */
+    float lip = (5 + 5 * wander[3]) * vs_ramp(-20, 4, y - liver_edge(anatomy, x));
     float lobes = anatomy->right_bulge * vs_bell(across, bed_x - 62, 40) * vs_bell(up, 10, 48) +
                   anatomy->quadrate_bulge *
                       vs_bell(across, (bed_x + anatomy->fissure_x) / 2 + 5, 22) *
@@ -38,26 +48,28 @@ static float liver_face(const VsAnatomy *anatomy, float x, float y)
     float fissure = 13 * expf(-fabsf(x + 3 * wander[1] - anatomy->fissure_x) / 4.5f);
     float rouviere_sulcus = 7 * expf(-fabsf(up + 17 - 0.12f * x) / 3) * vs_bell(x, -32, 30);
 
-    return slope + lobes - 5 * vs_bell(x, bed_x, 17) - fissure - rouviere_sulcus + 3.5f * wander[0];
+    return slope + lip + lobes - 5 * vs_bell(x, bed_x, 17) - fissure - rouviere_sulcus +
+           3.5f * wander[0];
 }
 
 /* Up the underside, round the edge, and back over the dome. */
 static VsVec liver_surface(float u, float v, const void *shape)
 {
     const VsAnatomy *anatomy = shape;
-    const float rim_from = 0.74f, dome_from = 0.88f, rim_radius = 5;
+    const float rim_from = 0.74f, dome_from = 0.88f, rim_radius = 4.5f;
     float spread = 2 * u - 1;
     float x = LIVER_HALF_WIDTH * spread * (0.6f + 0.4f * spread * spread);
     float edge = liver_edge(anatomy, x);
     float y = LIVER_FOOT + (edge - LIVER_FOOT) * MIN(v / rim_from, 1);
     float turn = 1.05f * CLAMP((v - rim_from) / (dome_from - rim_from), 0.0f, 1.0f);
     float back = MAX(v - dome_from, 0) / (1 - dome_from);
-    float rise = 26 - 20 * vs_bell(x, anatomy->fundus[0], 55);
+    float rise = liver_arch(anatomy, 0.9f * x) + 44 - 0.18f * x -
+                 8 * vs_bell(x, anatomy->fissure_x, 14) - edge;
 
     back *= 0.25f + 0.75f * back;
     return vs_vec(x, y, liver_face(anatomy, x, y)) +
            rim_radius * vs_vec(0, sinf(turn), cosf(turn) - 1) +
-           vs_vec(0, rise * sinf(2.2f * back), -85 * back);
+           vs_vec(0, rise * sinf(1.9f * back), -85 * back);
 }
 
 /* The inflated cavity, from inside, with the ribs showing through. */
@@ -83,8 +95,8 @@ static VsVec omentum_surface(float u, float v, const void *shape)
     float heap =
         (11 + 8 * anatomy->fatness) * vs_bell(place[2], 28, 38) + 9 * vs_bell(place[0], 55, 45);
 
-    place[1] = -69 + heap + 12 * vs_lumps(sample / vs_vec(34, 1, 24) * vs_vec(1, 0, 1)) +
-               3.6f * vs_lumps(sample / 9);
+    place[1] =
+        -69 + heap + 12 * vs_lumps(sample * vs_vec(0.03f, 0, 0.04f)) + 2.8f * vs_lumps(sample / 10);
     return place;
 }
 
@@ -100,20 +112,21 @@ VsAnatomy vs_anatomy_choose(VsRandom *random, float least_fatness)
 
     anatomy.fatness = vs_between(random, least_fatness, 1);
     anatomy.dissection = vs_between(random, 0, 1);
-    anatomy.edge_height = vs_between(random, 52, 66);
+    anatomy.edge_height = vs_between(random, 46, 60);
     anatomy.right_bulge = vs_between(random, 16, 32);
     anatomy.quadrate_bulge = vs_between(random, 12, 22);
     anatomy.fissure_x = vs_between(random, 52, 68);
-    anatomy.girth = vs_between(random, 12.5f, 17.5f);
+    anatomy.girth = vs_between(random, 12.5f, 19);
 
-    float lean = vs_between(random, -26, 6);
+    float lean = vs_between(random, -32, 10);
     anatomy.fundus[0] = lean; /* the liver's shape follows it */
-    anatomy.fundus = on_liver(&anatomy, lean, anatomy.edge_height + 7, 9);
+    anatomy.fundus = on_liver(&anatomy, lean, anatomy.edge_height + 8, 5);
     anatomy.body =
-        on_liver(&anatomy, 0.7f * lean, 0.58f * anatomy.edge_height, 0.7f * anatomy.girth);
-    anatomy.pouch = vs_around(random, vs_vec(0.3f * lean - 8, 5, 5), vs_vec(5, 3, 3));
-    anatomy.junction = vs_around(random, vs_vec(19, -29, 6), vs_vec(5, 2, 3));
-    anatomy.neck = vs_mix(anatomy.pouch, anatomy.junction, 0.38f) + vs_vec(-2, -1.5f, 1);
+        on_liver(&anatomy, 0.7f * lean, 0.56f * anatomy.edge_height, 0.55f * anatomy.girth);
+    anatomy.pouch = vs_around(random, vs_vec(0.4f * lean - 7, 1, 4), vs_vec(7, 3, 3));
+    anatomy.junction = vs_around(random, vs_vec(0.3f * lean + 19, -27, 6), vs_vec(5, 2, 3));
+    anatomy.neck = vs_mix(anatomy.pouch, anatomy.junction, 0.4f) + vs_vec(-1, -1.5f, 1);
+    anatomy.pinch = anatomy.pouch + anatomy.girth * vs_vec(-0.45f, -0.12f, 0.4f);
     return anatomy;
 }
 
@@ -123,23 +136,25 @@ static void draw_gallbladder(const VsAnatomy *anatomy, VsRaster *raster)
     VsVec neck = anatomy->neck, junction = anatomy->junction;
     float girth = anatomy->girth;
     VsTube gallbladder = {
-        .knots = {{junction + vs_vec(8, -8, -3), 3},
+        .knots = {{junction + vs_vec(11, -8, -6), 3},
                   {junction, 2.8f},
                   {vs_mix(neck, junction, 0.5f), 2.6f},
-                  {neck, 4.4f},
+                  {neck, 4},
                   {pouch, 0.62f * girth},
-                  {vs_mix(pouch, body, 0.48f), 0.8f * girth},
+                  {vs_mix(pouch, body, 0.48f), 0.76f * girth},
                   {body, girth},
                   {vs_mix(body, fundus, 0.45f), 0.93f * girth},
                   {vs_mix(body, fundus, 0.78f), 0.56f * girth},
-                  {fundus, 0.2f * girth},
-                  {fundus + vs_unit(fundus - body) * 3, 0}},
+                  {fundus, 0.3f * girth},
+                  {fundus + vs_unit(fundus - body) * 2, 0}},
         .count = 11,
         .across = TO_FEET,
         .flattening = 0.12f,
-        .lumpiness = 0.13f,
-        .lump_size = vs_vec(9, 34, 9), /* traction draws the folds out lengthwise */
+        .lumpiness = 0.17f,
+        .lump_size = vs_vec(9, 30, 9), /* traction draws the folds out lengthwise */
         .pattern = anatomy->pattern,
+        .pinch = anatomy->pinch,
+        .pull = anatomy->pull,
     };
     VsTube artery = {
         .knots = {{junction + vs_vec(9, 3, -7), 1.5f},
@@ -160,7 +175,7 @@ static void draw_gallbladder(const VsAnatomy *anatomy, VsRaster *raster)
 static void draw_fat(const VsAnatomy *anatomy, VsRaster *raster, VsTube tube, float lump_size)
 {
     tube.across = TO_FEET;
-    tube.lumpiness = 0.42f;
+    tube.lumpiness = 0.33f;
     tube.lump_size = lump_size * vs_vec(1, 1.4f, 1);
     tube.pattern = anatomy->pattern;
     vs_tube_draw(raster, VS_MATERIAL_FAT, &tube, lump_size / 6);
@@ -176,9 +191,9 @@ static void draw_ligaments(const VsAnatomy *anatomy, VsRaster *raster)
     VsTube hepatoduodenal = {
         .knots = {{junction + vs_vec(26, -30, 24), 20 * bulk},
                   {junction + vs_vec(14, -14, 6), 16 * bulk},
-                  {junction + vs_vec(8, -1, -7), 12 * bulk},
-                  {junction + vs_vec(10, 10, -20), 10 * bulk},
-                  {junction + vs_vec(14, 18, -34), 0}},
+                  {junction + vs_vec(9, -2, -7), 12 * bulk},
+                  {junction + vs_vec(10, 2, -22), 11 * bulk},
+                  {junction + vs_vec(14, -2, -48), 11 * bulk}},
         .count = 5,
     };
     /* Fills the hepatocystic triangle, and runs out in the groove beside the gallbladder. */
@@ -193,15 +208,25 @@ static void draw_ligaments(const VsAnatomy *anatomy, VsRaster *raster)
         .flattening = 0.35f,
     };
     VsTube round = {
-        .knots = {{on_liver(anatomy, fissure - 3, notch - 46, 0), 0},
-                  {on_liver(anatomy, fissure, notch - 24, 7), 4.5f * bulk},
-                  {on_liver(anatomy, fissure + 1, notch, 14), 7 * bulk},
-                  {vs_vec(fissure + 5, notch + 26, 26), 9 * bulk},
-                  {vs_vec(fissure + 9, notch + 56, 46), 12 * bulk},
-                  {vs_vec(fissure + 12, 135, 72), 18 * bulk}},
+        .knots = {{on_liver(anatomy, fissure - 2, notch - 40, -6), 6 * bulk},
+                  {on_liver(anatomy, fissure, notch - 20, 3), 6.5f * bulk},
+                  {on_liver(anatomy, fissure + 1, notch + 2, 10), 8 * bulk},
+                  {vs_vec(fissure + 7, notch + 24, 14), 8.5f * bulk},
+                  {vs_vec(fissure + 15, notch + 54, 22), 11 * bulk},
+                  {vs_vec(fissure + 26, 135, 40), 18 * bulk}},
         .count = 6,
     };
 
+    /* Where the peritoneum folds from the gallbladder's other side onto the liver. */
+    VsTube reflection = {
+        .knots = {{anatomy->neck + vs_vec(3, 0, -14), 0},
+                  {on_liver(anatomy, pouch[0] - 0.2f * girth, pouch[1], 1), 7 * bulk},
+                  {on_liver(anatomy, body[0] - 0.75f * girth, body[1] - 10, 1), 4.5f * bulk},
+                  {on_liver(anatomy, body[0] - 0.85f * girth, body[1] + 8, 0), 0}},
+        .count = 4,
+    };
+
+    draw_fat(anatomy, raster, reflection, 5);
     draw_fat(anatomy, raster, hepatoduodenal, 8);
     draw_fat(anatomy, raster, triangle, 5);
     draw_fat(anatomy, raster, round, 9);

@@ -19,6 +19,8 @@ typedef struct {
 
     float girth; /* the gallbladder's largest radius */
     VsVec fundus, body, pouch, neck;
+    VsVec pinch;    /* where a grasper takes hold of the pouch */
+    VsVec pull;     /* and how far it draws that point out, if it does */
     VsVec junction; /* where the cystic duct enters the hepatoduodenal ligament */
 } VsAnatomy;
 

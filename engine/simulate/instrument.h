@@ -15,7 +15,7 @@ typedef struct {
     VsInstrumentKind kind;
     VsVec tip;
     VsVec to_port; /* a unit vector along the shaft */
-    float roll;    /* about the shaft, in radians */
+    float roll;    /* about the shaft, in radians; at 0 the tip lies flat to a view along z */
     float opening; /* of each jaw, in radians */
 } VsInstrument;
 

@@ -53,18 +53,20 @@ static VsVec radiance_at(const VsRaster *raster, const VsTissues *tissues, int x
     float facing = MAX(vs_dot(vs_unit(normal + finish.bump), to_light), 0);
     float mirroring = MAX(vs_dot(vs_unit(normal + finish.bump + finish.ripple), to_light), 0);
     float broad = raise_to_power_of_two(mirroring, 3);
-    float sharp = vs_ramp(0.25f, 1, raise_to_power_of_two(broad, 5));
+    float halo = raise_to_power_of_two(broad, 4);
+    float sharp =
+        0.015f * halo + 0.3f * raise_to_power_of_two(halo, 2) + raise_to_power_of_two(halo, 3);
     VsVec highlight = WHITE * (finish.sheen * broad + finish.gloss * sharp);
 
     /* A simulator's light fades gently; a real one with the square of the distance. */
     if (!tissues)
         return (finish.colour * (PLAIN_AMBIENT + facing) + highlight) *
-               (off_axis * off_axis / distance);
+               (off_axis * off_axis / (distance * (distance + 120)));
 
     float open = openness(raster, x, y, offset, normal);
     VsVec lit = BOUNCE * (0.3f + 0.7f * open) + facing * (0.35f + 0.65f * open);
     return (finish.colour * lit + highlight) *
-           (off_axis * off_axis * off_axis / (distance * distance + 900));
+           (off_axis * off_axis * off_axis / (distance * distance + 400));
 }
 
 static gboolean in_scope(const VsMask *mask, int pixel)
@@ -145,10 +147,10 @@ VsImage *vs_shade(const VsRaster *raster, const VsMask *mask, VsLook look, const
 
     if (look == VS_LOOK_PLAIN) {
         soften(radiance, size, 0.2f);
-        develop(radiance, WHITE * exposure(radiance, mask, 0.17f), 0, random, image);
+        develop(radiance, WHITE * exposure(radiance, mask, 0.15f), 0, random, image);
     } else {
         VsVec white_balance = vs_around(random, WHITE, vs_vec(0.05f, 0.03f, 0.1f));
-        float gain = exposure(radiance, mask, vs_between(random, 0.14f, 0.21f));
+        float gain = exposure(radiance, mask, vs_between(random, 0.13f, 0.2f));
         float noise = vs_between(random, 1, 2.4f);
 
         soften(radiance, size, 0.45f);

@@ -3,6 +3,7 @@
 #include "engine/simulate/noise.h"
 
 enum { LEAST_SIDES = 14, LEAST_RINGS_PER_KNOT = 6 };
+static const float PINCH_REACH = 8;
 
 /* The squared radius rides in the fourth lane: interpolating the square is what rounds the ends. */
 static VsVec knot_at(const VsTube *tube, int index)
@@ -27,7 +28,8 @@ static VsVec tube_surface(float u, float v, const void *shape)
     VsVec arriving = tube->straight ? chord : (knot_at(tube, index + 2) - from) / 2;
     VsVec square = 3 * chord - 2 * leaving - arriving, cube = leaving + arriving - 2 * chord;
     VsVec centre = from + t * (leaving + t * (square + t * cube));
-    VsVec tangent = vs_unit(leaving + t * (2 * square + 3 * t * cube));
+    /* Turns more evenly than the true tangent, so that thick tubes do not kink. */
+    VsVec tangent = vs_unit(vs_mix(leaving, arriving, t));
 
     VsVec side = vs_unit(vs_cross(tangent, tube->across));
     float angle = 2 * VS_PI * u;
@@ -40,7 +42,8 @@ static VsVec tube_surface(float u, float v, const void *shape)
 
         spoke *= 1 + tube->lumpiness * (vs_lumps(sample) - 0.5f);
     }
-    return centre + spoke;
+    return centre + spoke +
+           tube->pull * expf(-vs_length(centre + spoke - tube->pinch) / PINCH_REACH);
 }
 
 void vs_tube_draw(VsRaster *raster, VsMaterial material, const VsTube *tube, float spacing)

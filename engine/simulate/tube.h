@@ -18,7 +18,8 @@ typedef struct {
     float flattening;  /* the share of the radius that is lost along `across` */
     float lumpiness;   /* the share of the radius that lumps add and creases take */
     VsVec lump_size;
-    VsVec pattern; /* where in the noise the lumps are taken from */
+    VsVec pattern;     /* where in the noise the lumps are taken from */
+    VsVec pinch, pull; /* the surface around `pinch` is drawn out by `pull` */
 } VsTube;
 
 /* Draws quads that are about `spacing` across where the tube is thickest. */

@@ -81,7 +81,7 @@ static void choose_instruments(VsLaparoscopy *scene, VsRandom *random, const Hab
 
     if (vs_chance(random, habits->instrument_chance)) {
         VsInstrumentKind kind = working[vs_random_below(random, G_N_ELEMENTS(working))];
-        VsVec tip = vs_around(random, anatomy->neck + vs_vec(8, 4, 12), vs_vec(5, 8, 3));
+        VsVec tip = vs_around(random, anatomy->neck + vs_vec(9, 3, 13), vs_vec(5, 7, 3));
         VsInstrument *instrument =
             add_instrument(scene, random, kind, tip, vs_vec(1, 0.25f, 0.85f));
 

@@ -69,19 +69,14 @@ static VsVec radiance_at(const VsRaster *raster, const VsTissues *tissues, int x
            (off_axis * off_axis * off_axis / (distance * distance + 400));
 }
 
-static gboolean in_scope(const VsMask *mask, int pixel)
-{
-    return mask->values[pixel] != VS_CLASS_OUTSIDE_SCOPE;
-}
-
 /* The gain that brings the frame to a mean brightness, as a camera's iris does. */
-static float exposure(const VsVec *radiance, const VsMask *mask, float mean)
+static float exposure(const VsVec *radiance, VsSize size, float mean)
 {
     double sum = 0, count = 0;
 
-    for (int i = 0; i < mask->width * mask->height; i++) {
+    for (int i = 0; i < size.width * size.height; i++) {
         sum += vs_dot(radiance[i], LUMINANCE);
-        count += in_scope(mask, i);
+        count += radiance[i][0] > 0;
     }
     return (float)(mean * count / sum);
 }
@@ -130,8 +125,8 @@ static void develop(const VsVec *radiance, VsVec gain, float noise, VsRandom *ra
     }
 }
 
-VsImage *vs_shade(const VsRaster *raster, const VsMask *mask, VsLook look, const VsAnatomy *anatomy,
-                  VsRandom *random, GError **error)
+VsImage *vs_shade(const VsRaster *raster, const VsScope *scope, VsLook look,
+                  const VsAnatomy *anatomy, VsRandom *random, GError **error)
 {
     VsSize size = raster->size;
     g_autofree VsVec *radiance = vs_pixels_new(size, sizeof *radiance, error);
@@ -140,17 +135,22 @@ VsImage *vs_shade(const VsRaster *raster, const VsMask *mask, VsLook look, const
 
     if (!image)
         return NULL;
-    for (int y = 0, i = 0; y < size.height; y++)
-        for (int x = 0; x < size.width; x++, i++)
-            if (in_scope(mask, i))
-                radiance[i] = radiance_at(raster, look == VS_LOOK_CAMERA ? &tissues : NULL, x, y);
+    for (int y = 0, i = 0; y < size.height; y++) {
+        for (int x = 0; x < size.width; x++, i++) {
+            float light = vs_scope_light(scope, x, y);
+
+            if (light > 0)
+                radiance[i] = light * light *
+                              radiance_at(raster, look == VS_LOOK_CAMERA ? &tissues : NULL, x, y);
+        }
+    }
 
     if (look == VS_LOOK_PLAIN) {
         soften(radiance, size, 0.2f);
-        develop(radiance, WHITE * exposure(radiance, mask, 0.15f), 0, random, image);
+        develop(radiance, WHITE * exposure(radiance, size, 0.15f), 0, random, image);
     } else {
         VsVec white_balance = vs_around(random, WHITE, vs_vec(0.05f, 0.03f, 0.1f));
-        float gain = exposure(radiance, mask, vs_between(random, 0.13f, 0.2f));
+        float gain = exposure(radiance, size, vs_between(random, 0.13f, 0.2f));
         float noise = vs_between(random, 1, 2.4f);
 
         soften(radiance, size, 0.45f);

@@ -56,21 +56,29 @@ gboolean vs_simulation_check(const VsSimulation *simulation, GError **error)
     return TRUE;
 }
 
-/* Reads the mask and depth off the raster, inside the scope's circle if the look has one. */
-static void label(VsSimulatedFrame *frame, const VsRaster *raster, VsLook look, VsRandom *random)
+static VsScope choose_scope(VsRandom *random, VsLook look, VsSize size)
+{
+    float corner = hypotf(size.width, size.height) / 2;
+    VsScope scope = {vs_around(random, vs_vec(size.width - 1, size.height - 1, 0) / 2,
+                               corner * vs_vec(0.025f, 0.025f, 0)),
+                     INFINITY};
+
+    if (look == VS_LOOK_CAMERA)
+        scope.radius = corner * vs_between(random, 0.72f, 0.93f);
+    return scope;
+}
+
+static void label(VsSimulatedFrame *frame, const VsRaster *raster, const VsScope *scope)
 {
     VsSize size = raster->size;
-    float corner = hypotf(size.width, size.height) / 2;
-    float radius = look == VS_LOOK_CAMERA ? corner * vs_between(random, 0.72f, 0.93f) : INFINITY;
-    VsVec centre = vs_around(random, vs_vec(frame->pinhole.centre_x, frame->pinhole.centre_y, 0),
-                             corner * vs_vec(0.025f, 0.025f, 0));
 
     for (int y = 0, i = 0; y < size.height; y++) {
         for (int x = 0; x < size.width; x++, i++) {
-            gboolean seen = vs_length(vs_vec(x, y, 0) - centre) < radius;
+            gboolean seen = vs_scope_light(scope, x, y) > 0;
 
-            frame->mask->values[i] =
-                seen ? vs_material_class(raster->fragments[i].material) : VS_CLASS_OUTSIDE_SCOPE;
+            frame->mask->values[i] = seen
+                                         ? (guint32)vs_material_class(raster->fragments[i].material)
+                                         : VS_CLASS_OUTSIDE_SCOPE;
             frame->depth[i] = seen ? raster->fragments[i].depth : 0;
         }
     }
@@ -84,23 +92,27 @@ VsSimulatedFrame *vs_simulation_render(const VsSimulation *simulation, int index
     VsSize size = simulation->size;
     VsLaparoscopy scene = vs_laparoscopy_choose(simulation, index);
     VsRandom random = vs_frame_stream(simulation, index, "optics");
+    VsScope scope = choose_scope(&random, simulation->look, size);
     g_autoptr(VsRaster) raster = vs_laparoscopy_draw(&scene, size, error);
-    g_autoptr(VsSimulatedFrame) frame = g_new0(VsSimulatedFrame, 1);
+    g_autoptr(VsMask) mask = raster ? vs_mask_new(size.width, size.height, error) : NULL;
+    g_autofree float *depth = mask ? vs_pixels_new(size, sizeof *depth, error) : NULL;
+    VsImage *image =
+        depth ? vs_shade(raster, &scope, simulation->look, &scene.anatomy, &random, error) : NULL;
 
-    if (!raster || !(frame->mask = vs_mask_new(size.width, size.height, error)) ||
-        !(frame->depth = vs_pixels_new(size, sizeof *frame->depth, error)))
+    if (!image)
         return NULL;
-    frame->pinhole = scene.camera.pinhole;
-    frame->pose = vs_camera_pose(&scene.camera);
-    label(frame, raster, simulation->look, &random);
-    frame->image = vs_shade(raster, frame->mask, simulation->look, &scene.anatomy, &random, error);
-    return frame->image ? g_steal_pointer(&frame) : NULL;
+
+    VsSimulatedFrame *frame = g_new(VsSimulatedFrame, 1);
+    *frame = (VsSimulatedFrame){image, g_steal_pointer(&mask), g_steal_pointer(&depth),
+                                scene.camera.pinhole, vs_camera_pose(&scene.camera)};
+    label(frame, raster, &scope);
+    return frame;
 }
 
 void vs_simulated_frame_free(VsSimulatedFrame *frame)
 {
-    g_clear_pointer(&frame->image, vs_image_unref);
-    g_clear_pointer(&frame->mask, vs_mask_unref);
+    vs_image_unref(frame->image);
+    vs_mask_unref(frame->mask);
     g_free(frame->depth);
     g_free(frame);
 }

@@ -33,8 +33,9 @@ typedef enum {
     VS_CLASS_GALLBLADDER,
     VS_CLASS_INSTRUMENT,
     VS_CLASS_COUNT,
-    VS_CLASS_OUTSIDE_SCOPE = 255,
 } VsSimulatedClass;
+
+enum { VS_CLASS_OUTSIDE_SCOPE = 255 };
 
 /* A pinhole, in pixels. The centre of the top left pixel is (0, 0). */
 typedef struct {

@@ -3,6 +3,8 @@
 
 #include "engine/train/trainer.h"
 
+#define VS_RUN_CURVES "curves"
+
 enum { VS_CURVE_MAX_POINTS = 1024 };
 
 /* The mean over a stretch of steps. A loss is NaN if it was finite in none of them. */
@@ -31,3 +33,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsCurveReader, vs_curve_reader_free)
 
 /* The curves as they now are. A missing or damaged file has no steps. */
 VsCurves *vs_curve_reader_read(VsCurveReader *reader);
+
+/* Collects rows, and appends them in batches. */
+typedef struct VsCurveWriter VsCurveWriter;
+
+/* Cuts the curves back to their first `steps` rows. Rows that were lost become NaN. */
+VsCurveWriter *vs_curve_writer_new(const char *run_folder, int steps, GError **error);
+void vs_curve_writer_free(VsCurveWriter *writer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsCurveWriter, vs_curve_writer_free)
+
+void vs_curve_writer_add(VsCurveWriter *writer, const VsStepResult *result, double seconds);
+gboolean vs_curve_writer_flush(VsCurveWriter *writer, GError **error);

@@ -3,16 +3,10 @@
 #pragma once
 
 #include "app/project/run-curves.h"
+#include "app/project/run-previews.h"
 #include "app/project/run.h"
 
 #include <glib-object.h>
-
-/* The fixed frames as they were translated after `step`: PNG paths, one for each source. Old
- * previews are thinned out as a run goes on, so a file may be gone by the time that it is read. */
-typedef struct {
-    int step;
-    GStrv paths;
-} VsPreview;
 
 /* A run at one moment. It never changes, so any thread may read it. */
 typedef struct {

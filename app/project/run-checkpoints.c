@@ -1,0 +1,124 @@
+#include "app/project/run-checkpoints.h"
+
+#include "app/project/run-steps.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+#include "engine/media/weights.h"
+
+#include <glib/gi18n-lib.h>
+#include <zlib.h>
+
+#define SUFFIX ".safetensors"
+#define CHECKSUM_KEY "run.checksum"
+
+enum { KEPT = 3 };
+
+static char *checkpoints_folder(const char *run_folder)
+{
+    return g_build_filename(run_folder, "checkpoints", NULL);
+}
+
+static guint32 entry_checksum(const char *name, const void *data, gsize size)
+{
+    return crc32_z(crc32_z(0, (const Bytef *)name, strlen(name)), data, size);
+}
+
+/* A flipped bit leaves a safetensors file readable, so it needs a check of its own. A sum does not
+ * depend on the order in which a reader lists the entries. */
+static char *checksum(const VsTensorSet *state, int step)
+{
+    guint32 sum = step;
+    GHashTableIter texts;
+    gpointer key = NULL, text = NULL;
+
+    for (guint i = 0; i < state->tensors->len; i++) {
+        const VsTensor *tensor = state->tensors->pdata[i];
+        sum += entry_checksum(tensor->name, tensor->data, tensor->count * sizeof(float));
+    }
+    g_hash_table_iter_init(&texts, state->metadata);
+    while (g_hash_table_iter_next(&texts, &key, &text))
+        if (!g_str_equal(key, CHECKSUM_KEY))
+            sum += entry_checksum(key, text, strlen(text));
+    return g_strdup_printf("%08x", sum);
+}
+
+gboolean vs_checkpoint_write(const char *run_folder, VsTensorSet *state, int step, GError **error)
+{
+    g_autofree char *folder = checkpoints_folder(run_folder);
+    g_autofree char *path = vs_step_path(folder, step, SUFFIX);
+    g_autofree char *sum = checksum(state, step);
+
+    vs_tensor_set_put_text(state, CHECKSUM_KEY, sum);
+    if (!vs_file_make_folder(folder, error) || !vs_weights_write(state, path, error))
+        return FALSE;
+
+    g_autoptr(GArray) steps = vs_steps_in(folder, SUFFIX);
+    for (guint i = 0; i + KEPT < steps->len; i++) {
+        g_autofree char *old = vs_step_path(folder, g_array_index(steps, int, i), SUFFIX);
+        if (!vs_file_remove(old, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static VsTensorSet *read_whole(const char *folder, int step, GError **error)
+{
+    g_autofree char *path = vs_step_path(folder, step, SUFFIX);
+    g_autoptr(VsTensorSet) state = vs_weights_read(path, error);
+
+    if (!state)
+        return NULL;
+
+    g_autofree char *sum = checksum(state, step);
+    if (g_strcmp0(sum, vs_tensor_set_text(state, CHECKSUM_KEY)) == 0)
+        return g_steal_pointer(&state);
+    vs_fail(error, VS_ERROR_BAD_INPUT, _("%s is damaged: its checksum is wrong"),
+            vs_file_label(path));
+    return NULL;
+}
+
+VsCheckpoint *vs_checkpoint_read(const char *run_folder, GError **error)
+{
+    g_autofree char *folder = checkpoints_folder(run_folder);
+    g_autoptr(GArray) steps = vs_steps_in(folder, SUFFIX);
+    g_autoptr(VsCheckpoint) checkpoint = g_new0(VsCheckpoint, 1);
+
+    checkpoint->damage = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = steps->len; i-- > 0 && !checkpoint->state;) {
+        g_autoptr(GError) cause = NULL;
+        int step = g_array_index(steps, int, i);
+
+        checkpoint->state = read_whole(folder, step, &cause);
+        if (checkpoint->state) {
+            checkpoint->step = step;
+        } else if (g_error_matches(cause, VS_ERROR, VS_ERROR_BAD_INPUT)) {
+            g_ptr_array_add(checkpoint->damage, g_strdup(cause->message));
+        } else {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&checkpoint);
+}
+
+void vs_checkpoint_free(VsCheckpoint *checkpoint)
+{
+    g_clear_pointer(&checkpoint->state, vs_tensor_set_free);
+    g_clear_pointer(&checkpoint->damage, g_ptr_array_unref);
+    g_free(checkpoint);
+}
+
+gboolean vs_checkpoints_set_aside(const char *run_folder, int step, GError **error)
+{
+    g_autofree char *folder = checkpoints_folder(run_folder);
+    g_autoptr(GArray) steps = vs_steps_in(folder, SUFFIX);
+
+    vs_remove_temporaries(folder);
+    for (guint i = 0; i < steps->len; i++) {
+        g_autofree char *from = vs_step_path(folder, g_array_index(steps, int, i), SUFFIX);
+        g_autofree char *to = g_strconcat(from, ".damaged", NULL);
+        if (g_array_index(steps, int, i) > step && !vs_file_rename(from, to, error))
+            return FALSE;
+    }
+    return TRUE;
+}

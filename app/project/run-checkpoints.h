@@ -1,0 +1,21 @@
+/* A run's checkpoints/: the newest few, each with a checksum. */
+#pragma once
+
+#include "engine/base/tensor-set.h"
+
+/* Adds a checksum to `state`, writes it, and only then removes the oldest. */
+gboolean vs_checkpoint_write(const char *run_folder, VsTensorSet *state, int step, GError **error);
+
+typedef struct {
+    VsTensorSet *state; /* NULL, at step 0, if no checkpoint is whole */
+    int step;
+    GPtrArray *damage; /* a sentence for each newer one that was passed over */
+} VsCheckpoint;
+
+/* The newest that is whole. */
+VsCheckpoint *vs_checkpoint_read(const char *run_folder, GError **error);
+void vs_checkpoint_free(VsCheckpoint *checkpoint);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsCheckpoint, vs_checkpoint_free)
+
+/* Renames the damaged ones after `step`, so that they never count as newest again. */
+gboolean vs_checkpoints_set_aside(const char *run_folder, int step, GError **error);

@@ -1,0 +1,299 @@
+#include "app/project/run-frames.h"
+
+#include "app/project/document.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+#include <sys/stat.h>
+
+#define FILE_NAME "frames.json"
+
+static const char *const domain_keys[VS_DOMAIN_COUNT] = {"synthetic", "real"};
+
+typedef struct {
+    GPtrArray *frames; /* VsFrame, which their datasets own */
+    gboolean has_masks;
+    gboolean use_masks, use_view;
+} Domain;
+
+struct VsRunFrames {
+    GPtrArray *datasets;
+    Domain domains[VS_DOMAIN_COUNT];
+    int shared_classes;
+    const char *changed;
+};
+
+static gint64 file_size(const char *path, GError **error)
+{
+    struct stat status;
+
+    if (stat(path, &status) == 0)
+        return status.st_size;
+    vs_fail(error, VS_ERROR_BAD_INPUT, _("Cannot read %s, which the run learns from: %s"),
+            vs_file_label(path), g_strerror(errno));
+    return -1;
+}
+
+/* A file inside the project moves with it. Escapes keep a name that is not UTF-8 exact. */
+static gboolean describe_file(JsonObject *entry, const char *key, const char *path, GFile *project,
+                              GError **error)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autofree char *relative = g_file_get_relative_path(project, file);
+    g_autofree char *escaped = g_uri_escape_string(relative ? relative : path, "/ ", TRUE);
+    JsonObject *object = vs_json_add_object(entry, key);
+    gint64 size = file_size(path, error);
+
+    json_object_set_string_member(object, "path", escaped);
+    json_object_set_int_member(object, "bytes", size);
+    return size >= 0;
+}
+
+static gboolean describe_frame(JsonObject *entry, const VsFrame *frame, GFile *project,
+                               GError **error)
+{
+    JsonObject *view = vs_json_add_object(entry, "view");
+
+    json_object_set_int_member(entry, "width", frame->size.width);
+    json_object_set_int_member(entry, "height", frame->size.height);
+    json_object_set_int_member(view, "x", frame->view.x);
+    json_object_set_int_member(view, "y", frame->view.y);
+    json_object_set_int_member(view, "width", frame->view.width);
+    json_object_set_int_member(view, "height", frame->view.height);
+    return describe_file(entry, "image", frame->image_path, project, error) &&
+           (!frame->mask_path || describe_file(entry, "mask", frame->mask_path, project, error));
+}
+
+static gboolean describe_dataset(JsonObject *entry, const VsDataset *dataset, GFile *project,
+                                 guint *count, GError **error)
+{
+    JsonArray *classes = vs_json_add_array(entry, "classes");
+    JsonArray *frames = vs_json_add_array(entry, "frames");
+
+    json_object_set_string_member(entry, "values", dataset->color_masks ? "colors" : "numbers");
+    for (guint i = 0; i < dataset->classes->len; i++) {
+        const VsClass *class = dataset->classes->pdata[i];
+        JsonObject *object = vs_json_add_element(classes);
+        json_object_set_int_member(object, "value", class->value);
+        json_object_set_int_member(object, "shared", class->shared);
+    }
+    for (guint i = 0; i < dataset->frames->len; i++) {
+        const VsFrame *frame = dataset->frames->pdata[i];
+        if (frame->split != VS_SPLIT_TRAIN || frame->blank)
+            continue;
+        if (!describe_frame(vs_json_add_element(frames), frame, project, error))
+            return FALSE;
+        ++*count;
+    }
+    return TRUE;
+}
+
+gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
+                             const VsProjectSnapshot *snapshot, GError **error)
+{
+    g_autoptr(JsonObject) document = vs_document_new("verisim-frames");
+    g_autoptr(GFile) project = g_file_new_for_path(project_folder);
+
+    json_object_set_int_member(document, "shared_classes", snapshot->shared_classes);
+    for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++) {
+        const GPtrArray *datasets = snapshot->domains[domain].datasets;
+        JsonArray *entries = vs_json_add_array(document, domain_keys[domain]);
+        guint count = 0;
+
+        for (guint i = 0; i < datasets->len; i++)
+            if (!describe_dataset(vs_json_add_element(entries), datasets->pdata[i], project, &count,
+                                  error))
+                return FALSE;
+        if (count == 0)
+            return vs_fail(error, VS_ERROR_BAD_INPUT,
+                           domain == VS_REAL
+                               ? _("%s has no real frame to learn from: one must be in the train "
+                                   "split, and not blank")
+                               : _("%s has no synthetic frame to learn from: one must be in the "
+                                   "train split, and not blank"),
+                           vs_file_label(project_folder));
+    }
+    return vs_document_write(document, run_folder, FILE_NAME, error);
+}
+
+typedef struct {
+    VsRunFrames *frames;
+    const char *run_folder, *project_folder;
+    GError **error;
+} Reading;
+
+static gboolean damaged(const Reading *reading)
+{
+    return vs_document_damaged(reading->run_folder, FILE_NAME, reading->error);
+}
+
+static gboolean read_file(const Reading *reading, JsonObject *object, char **path)
+{
+    g_autofree char *stored = g_uri_unescape_string(vs_json_text(object, "path"), NULL);
+
+    if (!stored)
+        return damaged(reading);
+    *path = g_canonicalize_filename(stored, reading->project_folder);
+
+    gint64 size = file_size(*path, reading->error);
+    if (size != vs_json_count(object, "bytes"))
+        reading->frames->changed = *path;
+    return size >= 0;
+}
+
+static int read_side(JsonObject *object, const char *key)
+{
+    gint64 side = vs_json_count(object, key);
+
+    return side >= 0 && side <= VS_IMAGE_MAX_SIDE ? (int)side : -1;
+}
+
+static gboolean read_frame(const Reading *reading, JsonObject *entry, VsFrame *frame)
+{
+    JsonObject *view = vs_json_object(entry, "view");
+    JsonObject *mask = vs_json_object(entry, "mask");
+    VsBox box = {read_side(view, "x"), read_side(view, "y"), read_side(view, "width"),
+                 read_side(view, "height")};
+
+    frame->size = (VsSize){read_side(entry, "width"), read_side(entry, "height")};
+    frame->view = box;
+    if (box.x < 0 || box.y < 0 || box.width < 1 || box.height < 1 ||
+        box.x + box.width > frame->size.width || box.y + box.height > frame->size.height)
+        return damaged(reading);
+    return read_file(reading, vs_json_object(entry, "image"), &frame->image_path) &&
+           (!mask || read_file(reading, mask, &frame->mask_path));
+}
+
+static gboolean read_dataset(const Reading *reading, JsonObject *entry, Domain *domain)
+{
+    g_autoptr(GPtrArray) classes = vs_json_objects(entry, "classes");
+    g_autoptr(GPtrArray) frames = vs_json_objects(entry, "frames");
+    VsDataset *dataset = vs_dataset_new();
+
+    g_ptr_array_add(reading->frames->datasets, dataset);
+    if (!classes || !frames)
+        return damaged(reading);
+    dataset->color_masks = g_strcmp0(vs_json_text(entry, "values"), "colors") == 0;
+    for (guint i = 0; i < classes->len; i++) {
+        VsClass *class = g_new0(VsClass, 1);
+        class->value = vs_json_count(classes->pdata[i], "value");
+        class->shared = (int)vs_json_count(classes->pdata[i], "shared");
+        g_ptr_array_add(dataset->classes, class);
+    }
+    for (guint i = 0; i < frames->len; i++) {
+        VsFrame *frame = g_new0(VsFrame, 1);
+        frame->dataset = dataset;
+        g_ptr_array_add(dataset->frames, frame);
+        g_ptr_array_add(domain->frames, frame);
+        if (!read_frame(reading, frames->pdata[i], frame))
+            return FALSE;
+        domain->has_masks |= frame->mask_path != NULL;
+    }
+    return TRUE;
+}
+
+static gboolean read_domain(const Reading *reading, JsonObject *document, VsDomainKind kind)
+{
+    g_autoptr(GPtrArray) entries = vs_json_objects(document, domain_keys[kind]);
+    Domain *domain = &reading->frames->domains[kind];
+
+    for (guint i = 0; entries && i < entries->len; i++)
+        if (!read_dataset(reading, entries->pdata[i], domain))
+            return FALSE;
+    return domain->frames->len > 0 || damaged(reading);
+}
+
+VsRunFrames *vs_run_frames_read(const char *run_folder, const char *project_folder, GError **error)
+{
+    g_autoptr(JsonObject) document = vs_document_read(run_folder, FILE_NAME, error);
+    g_autoptr(VsRunFrames) frames = g_new0(VsRunFrames, 1);
+    Reading reading = {frames, run_folder, project_folder, error};
+    gint64 shared_classes = vs_json_count(document, "shared_classes");
+
+    frames->datasets = g_ptr_array_new_with_free_func((GDestroyNotify)vs_dataset_free);
+    frames->domains[VS_SYNTHETIC].frames = g_ptr_array_new();
+    frames->domains[VS_REAL].frames = g_ptr_array_new();
+    frames->shared_classes = (int)CLAMP(shared_classes, 0, VS_MAX_SHARED_CLASSES);
+    if (!document || !read_domain(&reading, document, VS_SYNTHETIC) ||
+        !read_domain(&reading, document, VS_REAL))
+        return NULL;
+    return g_steal_pointer(&frames);
+}
+
+void vs_run_frames_free(VsRunFrames *frames)
+{
+    g_ptr_array_unref(frames->domains[VS_SYNTHETIC].frames);
+    g_ptr_array_unref(frames->domains[VS_REAL].frames);
+    g_ptr_array_unref(frames->datasets);
+    g_free(frames);
+}
+
+gboolean vs_run_frames_check_splits(const VsRunFrames *frames, const VsProjectSnapshot *snapshot,
+                                    GError **error)
+{
+    for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++) {
+        const GPtrArray *learned = frames->domains[domain].frames;
+        const GPtrArray *present = snapshot->domains[domain].frames;
+        g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
+
+        for (guint i = 0; i < learned->len; i++)
+            g_hash_table_add(paths, ((VsFrame *)learned->pdata[i])->image_path);
+        for (guint i = 0; i < present->len; i++) {
+            const VsFrame *frame = present->pdata[i];
+            if (frame->split == VS_SPLIT_TEST && g_hash_table_contains(paths, frame->image_path))
+                return vs_fail(error, VS_ERROR_BAD_INPUT,
+                               _("The run learns from %s, which is now in the test split. Start a "
+                                 "new run, which will leave it out"),
+                               vs_file_label(frame->image_path));
+        }
+    }
+    return TRUE;
+}
+
+GPtrArray *vs_run_frames_of(const VsRunFrames *frames, VsDomainKind domain)
+{
+    return frames->domains[domain].frames;
+}
+
+const char *vs_run_frames_changed(const VsRunFrames *frames)
+{
+    return frames->changed;
+}
+
+static gboolean load_frame(gpointer data, guint index, VsTrainingFrame *loaded, GError **error)
+{
+    const Domain *domain = data;
+    const VsFrame *frame = domain->frames->pdata[index];
+    g_autoptr(VsImage) image = vs_frame_read_image(frame, error);
+
+    *loaded = (VsTrainingFrame){.box = {0, 0, frame->size.width, frame->size.height}};
+    if (!image)
+        return FALSE;
+    if (domain->use_masks && frame->mask_path &&
+        !(loaded->mask = vs_frame_read_shared_mask(frame, error)))
+        return FALSE;
+    if (domain->use_view)
+        loaded->box = frame->view;
+    loaded->image = g_steal_pointer(&image);
+    return TRUE;
+}
+
+VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, VsDirection direction,
+                                           const VsSettings *settings)
+{
+    VsDomainKind from = vs_direction_source(direction);
+    Domain *source = &frames->domains[from];
+    Domain *target = &frames->domains[from == VS_REAL ? VS_SYNTHETIC : VS_REAL];
+    gboolean guided = vs_settings_switch(settings, "mask_guidance") && source->has_masks &&
+                      target->has_masks && frames->shared_classes > 0;
+
+    source->use_masks = target->use_masks = guided;
+    source->use_view = target->use_view = vs_settings_switch(settings, "field_of_view");
+    return (VsTrainingData){
+        .source = {source->frames->len, load_frame, source},
+        .target = {target->frames->len, load_frame, target},
+        .shared_classes = guided ? frames->shared_classes : 0,
+    };
+}

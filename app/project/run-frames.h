@@ -1,0 +1,27 @@
+/* frames.json: the frames that a run learns from. They are fixed when it is made, so that nothing
+ * done to the project afterwards changes what a resume sees. */
+#pragma once
+
+#include "app/project/run.h"
+
+typedef struct VsRunFrames VsRunFrames;
+
+/* Records the frames of the train split that are not blank. Fails if a domain has none. */
+gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
+                             const VsProjectSnapshot *snapshot, GError **error);
+/* Fails if a file is gone. */
+VsRunFrames *vs_run_frames_read(const char *run_folder, const char *project_folder, GError **error);
+void vs_run_frames_free(VsRunFrames *frames);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsRunFrames, vs_run_frames_free)
+
+/* Fails if the project has since moved one of them into its test split. */
+gboolean vs_run_frames_check_splits(const VsRunFrames *frames, const VsProjectSnapshot *snapshot,
+                                    GError **error);
+
+/* VsFrame. */
+GPtrArray *vs_run_frames_of(const VsRunFrames *frames, VsDomainKind domain);
+/* A file whose size is no longer the one recorded, or NULL. */
+const char *vs_run_frames_changed(const VsRunFrames *frames);
+/* What a trainer needs. `frames` must outlive it. */
+VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, VsDirection direction,
+                                           const VsSettings *settings);

@@ -1,0 +1,51 @@
+/* What a run says about itself: config.json, changes.json, status.json and the lock. */
+#pragma once
+
+#include "app/project/run.h"
+
+#include <json-glib/json-glib.h>
+
+#define VS_RUN_CONFIG "config.json"
+#define VS_RUN_CHANGES "changes.json"
+#define VS_RUN_STATUS "status.json"
+
+typedef struct {
+    /* Fixed when the run is made. */
+    VsSettings *settings; /* before any change */
+    VsDirection direction;
+    char *precision;
+    gint64 created;
+
+    GPtrArray *changes; /* VsChange, by step */
+
+    /* As its writer last left them. */
+    VsRunState state;
+    char *message;
+    int checkpoint; /* the newest one's step, or 0 */
+} VsRunRecord;
+
+gboolean vs_run_exists(const char *folder);
+
+VsRunRecord *vs_run_record_new(void);
+VsRunRecord *vs_run_record_read(const char *folder, GError **error);
+void vs_run_record_free(VsRunRecord *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsRunRecord, vs_run_record_free)
+
+gboolean vs_run_write_config(const VsRunRecord *record, const char *folder, GError **error);
+gboolean vs_run_write_changes(const VsRunRecord *record, const char *folder, GError **error);
+gboolean vs_run_write_status(const VsRunRecord *record, const char *folder, GError **error);
+/* Adds the method, direction, settings and changes to another document. */
+void vs_run_record_describe(const VsRunRecord *record, JsonObject *object);
+
+/* The settings for the step after `step`. G_MAXINT gives the newest. */
+VsSettings *vs_run_settings_at(const VsRunRecord *record, int step);
+/* Notes a change. It replaces those of the same setting from `step` on. */
+void vs_run_record_change(VsRunRecord *record, int step, const char *name, const char *text);
+
+VsChange *vs_change_new(int step, const char *name, const char *text);
+void vs_change_free(gpointer change);
+
+/* The writer's lock: a descriptor that holds it until it is closed or its process ends, or -1. */
+int vs_run_lock(const char *folder, GError **error);
+/* Never gets in the way of a writer. */
+gboolean vs_run_is_locked(const char *folder);

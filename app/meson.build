@@ -1,4 +1,17 @@
 subdir('datasets')
 subdir('project')
 
-app_dep = declare_dependency(dependencies: [project_dep, simulate_dep])
+# Run folders speak of settings and losses, so unlike the rest of a project they need the engine.
+run_sources = files(
+  'project/document.c',
+  'project/run-checkpoints.c',
+  'project/run-curves.c',
+  'project/run-frames.c',
+  'project/run-previews.c',
+  'project/run-record.c',
+  'project/run-steps.c',
+  'project/run-watch.c',
+  'project/run.c',
+  'project/staging.c',
+)
+subdir('jobs')

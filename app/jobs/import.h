@@ -19,3 +19,7 @@ typedef struct {
 
 /* Of any of the three. */
 const VsImportResult *vs_import_job_result(VsJob *job);
+
+/* Reads what a folder holds, as vs_dataset_scan() does, and stores nothing. */
+VsJob *vs_scan_job_new(const char *path, const char *mask_folder);
+const VsDataset *vs_scan_job_result(VsJob *job);

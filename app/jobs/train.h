@@ -1,4 +1,4 @@
-/* Trains a run: a new one, a fork, or one that has begun. Its curves and previews are in its
+/* Trains a run: a new one, or one that has begun. Its curves and previews are in its
  * folder, where app/project/run-watch.h follows them. vs_job_cancel() saves a checkpoint and stops.
  */
 #pragma once
@@ -7,12 +7,11 @@
 #include "app/jobs/job.h"
 #include "app/project/run.h"
 
-/* What is NULL comes from the run that is resumed or forked, or else is the default. */
+/* What is NULL comes from the run that is resumed, or else is the default. */
 typedef struct {
     const char *project; /* its folder */
     const char *run;
     gboolean resume;
-    const char *from; /* the run to fork */
     const char *method;
     const char *preset;
     const char *direction;       /* "to-real" or "to-virtual" */

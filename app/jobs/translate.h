@@ -4,13 +4,14 @@
 #include "app/jobs/engine.h"
 #include "app/jobs/job.h"
 
-/* `model` is a run folder or a weight file. `native` is as for vs_translator_new(). */
+/* `model` is a run folder or a weight file. `native` is as for vs_translator_new(). No file in
+ * `out` is overwritten. A picture that cannot be read is skipped, unless all are. */
 VsJob *vs_translate_job_new(VsEngine *engine, const char *model, const char *input, const char *out,
                             gboolean native);
 
 typedef struct {
     char *path;
-    char *cause; /* a sentence that names the file */
+    char *cause; /* a phrase, without the file's name */
 } VsSkippedFile;
 
 typedef struct {

@@ -1,0 +1,26 @@
+jobs_dependencies = [project_dep, simulate_dep, get_variable('engine_dep', []), dependency('zlib', include_type: 'system')]
+jobs_lib = static_library(
+  'verisim-jobs',
+  run_sources,
+  files(
+    'doctor.c',
+    'engine.c',
+    'export-plan.c',
+    'export.c',
+    'import.c',
+    'inspect.c',
+    'job.c',
+    'manifest.c',
+    'model.c',
+    'negative.c',
+    'scan.c',
+    'simulate.c',
+    'spread.c',
+    'train-setup.c',
+    'train.c',
+    'training.c',
+    'translate.c',
+  ),
+  dependencies: jobs_dependencies,
+)
+app_dep = declare_dependency(link_with: jobs_lib, dependencies: jobs_dependencies)

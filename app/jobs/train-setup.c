@@ -1,0 +1,197 @@
+#include "app/jobs/train-setup.h"
+
+#include "app/jobs/job-private.h"
+#include "app/project/run-frames.h"
+#include "app/project/staging.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+#include <unistd.h>
+
+const char *vs_default_preset(const VsBackendInfo *backend)
+{
+    return g_str_equal(backend->device, "cpu") ? "quick" : "paper";
+}
+
+static gboolean assign(VsSettings *settings, const char *const *assignments, GError **error)
+{
+    for (; assignments && *assignments; assignments++) {
+        g_auto(GStrv) parts = g_strsplit(vs_file_label(*assignments), "=", 2);
+
+        if (g_strv_length(parts) != 2)
+            return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                           _("A setting is written KEY=VALUE, not “%s”"),
+                           vs_file_label(*assignments));
+        if (!vs_settings_set(settings, g_strstrip(parts[0]), g_strstrip(parts[1]), error))
+            return FALSE;
+    }
+    return vs_settings_check(settings, error);
+}
+
+static gboolean check_kept(const char *what, const char *asked, const char *fixed, GError **error)
+{
+    return !asked || g_str_equal(asked, fixed) ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING,
+                   _("The run has %s=%s, which cannot become %s once training has begun. Start a "
+                     "new run for that"),
+                   what, fixed, vs_file_label(asked));
+}
+
+/* Repeating the options that made a run is fine. */
+static gboolean check_same_kind(const VsRunRecord *record, const VsTrainRequest *request,
+                                GError **error)
+{
+    return check_kept("method", request->method, vs_settings_method(record->settings), error) &&
+           check_kept("preset", request->preset, vs_settings_preset(record->settings), error) &&
+           check_kept("direction", request->direction, vs_direction_name(record->direction), error);
+}
+
+static VsCheckpoint *find_checkpoint(VsJob *job, const char *folder, const VsRunRecord *record,
+                                     GError **error)
+{
+    g_autoptr(VsCheckpoint) checkpoint = vs_checkpoint_read(folder, error);
+
+    if (!checkpoint)
+        return NULL;
+
+    const GPtrArray *damage = checkpoint->damage;
+    /* Beginning again would replace a trained model with an untrained one. */
+    if (!checkpoint->state && (damage->len > 0 || record->checkpoint > 0)) {
+        vs_fail(error, VS_ERROR_BAD_INPUT, _("%s has no whole checkpoint to go on from: %s"),
+                vs_file_label(folder),
+                damage->len > 0 ? (char *)damage->pdata[0] : _("they have been removed"));
+        return NULL;
+    }
+    for (guint i = 0; i < damage->len; i++)
+        vs_job_note(job, _("%s. Using the checkpoint of step %d instead."),
+                    (char *)damage->pdata[i], checkpoint->step);
+    return g_steal_pointer(&checkpoint);
+}
+
+static gboolean may_change_on_resume(const VsSetting *setting)
+{
+    static const char *const of_the_run[] = {"steps", "checkpoint_every", "preview_every", NULL};
+
+    return setting->live || g_strv_contains(of_the_run, setting->name);
+}
+
+static gboolean change_on_resume(VsOpenRun *run, const VsTrainRequest *request, GError **error)
+{
+    g_autoptr(VsSettings) before = vs_run_settings_at(run->record, G_MAXINT);
+    g_autoptr(VsSettings) after = vs_settings_copy(before);
+    int step = run->checkpoint->step;
+    gsize count = 0;
+    const VsSetting *table = vs_setting_table(&count);
+
+    if (!assign(after, request->settings, error))
+        return FALSE;
+    if (vs_settings_integer(after, "steps") < step)
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("The run has done %d steps already, so its total cannot be %d"), step,
+                       vs_settings_integer(after, "steps"));
+    for (gsize i = 0; i < count; i++) {
+        const char *name = table[i].name;
+        const char *old = vs_settings_text(before, name), *asked = vs_settings_text(after, name);
+
+        if (!may_change_on_resume(&table[i]) && !check_kept(name, asked, old, error))
+            return FALSE;
+        if (!g_str_equal(asked, old))
+            vs_run_record_change(run->record, step, name, asked);
+    }
+    return TRUE;
+}
+
+static gboolean reopen(VsOpenRun *run, VsJob *job, const VsTrainRequest *request, GError **error)
+{
+    run->folder = vs_run_find(run->project_folder, request->run, error);
+    run->lock = run->folder ? vs_run_lock(run->folder, error) : -1;
+    run->record = run->lock >= 0 ? vs_run_record_read(run->folder, error) : NULL;
+    if (!run->record || !check_same_kind(run->record, request, error))
+        return FALSE;
+    run->checkpoint = find_checkpoint(job, run->folder, run->record, error);
+    return run->checkpoint && change_on_resume(run, request, error);
+}
+
+static gboolean plan(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *request,
+                     GError **error)
+{
+    const VsBackendInfo *backend = vs_engine_info(engine, NULL, error);
+    VsRunRecord *record = run->record;
+
+    if (!backend ||
+        (request->direction && !vs_direction_parse(request->direction, &record->direction, error)))
+        return FALSE;
+    record->precision = g_strdup(backend->precision);
+    record->settings = vs_settings_new(
+        request->method, request->preset ? request->preset : vs_default_preset(backend), error);
+    run->checkpoint = g_new0(VsCheckpoint, 1);
+    return record->settings && assign(record->settings, request->settings, error);
+}
+
+/* The folder appears whole and already locked, so a kill leaves a run that resumes, or none. */
+static gboolean write_folder(VsOpenRun *run, const VsProjectSnapshot *snapshot, GError **error)
+{
+    g_autoptr(VsStaging) staging = vs_staging_new(run->folder, error);
+
+    if (!staging)
+        return FALSE;
+
+    const char *folder = vs_staging_folder(staging);
+    run->lock = vs_run_lock(folder, error);
+    run->is_new = run->lock >= 0 &&
+                  vs_run_frames_write(folder, run->project_folder, snapshot, error) &&
+                  vs_run_write_config(run->record, folder, error) &&
+                  vs_run_write_changes(run->record, folder, error) &&
+                  vs_run_write_status(run->record, folder, error) &&
+                  vs_staging_publish(staging, VS_RUN_CONFIG, error);
+    return run->is_new;
+}
+
+static gboolean create(VsOpenRun *run, VsEngine *engine, const VsProjectSnapshot *snapshot,
+                       const VsTrainRequest *request, GError **error)
+{
+    run->folder = vs_run_folder(run->project_folder, request->run);
+    run->record = vs_run_record_new();
+    run->record->created = g_get_real_time() / G_USEC_PER_SEC;
+    if (!plan(run, engine, request, error))
+        return FALSE;
+    if (vs_run_exists(run->folder))
+        return vs_fail(error, VS_ERROR_FAILED,
+                       _("The run %s exists, and is never overwritten. Resume it with --resume, or "
+                         "choose another name"),
+                       vs_file_label(run->folder));
+    return write_folder(run, snapshot, error);
+}
+
+VsOpenRun *vs_open_run_new(VsJob *job, VsEngine *engine, const VsTrainRequest *request,
+                           GError **error)
+{
+    g_autoptr(VsProject) project =
+        vs_run_name_check(request->run, error) ? vs_project_open(request->project, error) : NULL;
+    g_autoptr(VsProjectSnapshot) snapshot = project ? vs_project_snapshot(project, error) : NULL;
+
+    if (!snapshot)
+        return NULL;
+
+    g_autoptr(VsOpenRun) run = g_new0(VsOpenRun, 1);
+    run->project_folder = g_strdup(vs_project_folder(project));
+    run->lock = -1;
+    if (!(request->resume ? reopen(run, job, request, error)
+                          : create(run, engine, snapshot, request, error)))
+        return NULL;
+    run->snapshot = g_steal_pointer(&snapshot);
+    return g_steal_pointer(&run);
+}
+
+void vs_open_run_free(VsOpenRun *run)
+{
+    if (run->lock >= 0)
+        close(run->lock);
+    g_clear_pointer(&run->snapshot, vs_project_snapshot_unref);
+    g_clear_pointer(&run->record, vs_run_record_free);
+    g_clear_pointer(&run->checkpoint, vs_checkpoint_free);
+    g_free(run->project_folder);
+    g_free(run->folder);
+    g_free(run);
+}

@@ -1,0 +1,21 @@
+/* Turns a request into a run folder that is locked and ready to be trained. */
+#pragma once
+
+#include "app/jobs/train.h"
+#include "app/project/run-checkpoints.h"
+#include "app/project/run-record.h"
+
+typedef struct {
+    char *project_folder;
+    VsProjectSnapshot *snapshot;
+    char *folder;
+    int lock;
+    gboolean is_new;     /* this request made the folder */
+    VsRunRecord *record; /* with the changes that a resume asks for, which are not yet written */
+    VsCheckpoint *checkpoint; /* where to begin */
+} VsOpenRun;
+
+VsOpenRun *vs_open_run_new(VsJob *job, VsEngine *engine, const VsTrainRequest *request,
+                           GError **error);
+void vs_open_run_free(VsOpenRun *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsOpenRun, vs_open_run_free)

@@ -1,0 +1,155 @@
+#include "app/jobs/translate.h"
+
+#include "app/jobs/job-private.h"
+#include "app/jobs/model.h"
+#include "app/project/staging.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+#include "engine/media/image-file.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+    VsEngine *engine;
+    char *model_path, *input, *out;
+    gboolean native;
+    VsTranslateResult result;
+} Translate;
+
+typedef struct {
+    const char *out;
+    const GPtrArray *frames;
+    VsModel *model;
+    GError **unread; /* one for each frame */
+} Batch;
+
+static char *output_path(const char *out, const VsFrame *frame)
+{
+    return g_strconcat(out, "/", frame->name, ".png", NULL);
+}
+
+static gboolean check_out(const Translate *translate, const GPtrArray *frames, GError **error)
+{
+    if (vs_is_same_file(translate->out, translate->input))
+        return vs_fail(error, VS_ERROR_BAD_INPUT,
+                       _("%s is the input, and nothing is written there; name another folder"),
+                       vs_file_label(translate->out));
+    for (guint i = 0; i < frames->len; i++) {
+        g_autofree char *path = output_path(translate->out, frames->pdata[i]);
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return vs_fail(error, VS_ERROR_BAD_INPUT,
+                           _("%s exists, and is never overwritten; name another folder"),
+                           vs_file_label(path));
+    }
+    return TRUE;
+}
+
+static gboolean translate_frame(guint index, gpointer data, GError **error)
+{
+    const Batch *batch = data;
+    const VsFrame *frame = batch->frames->pdata[index];
+    g_autoptr(VsImage) source = vs_image_read(frame->image_path, &batch->unread[index]);
+
+    if (!source)
+        return TRUE;
+
+    g_autofree char *path = output_path(batch->out, frame);
+    g_autoptr(VsImage) result = vs_model_translate(batch->model, source, error);
+    if (!result)
+        vs_file_blame(frame->image_path, error);
+    return result && vs_file_make_folder(batch->out, error) && vs_image_write(result, path, error);
+}
+
+static void skip(VsTranslateResult *result, const char *path, const char *cause)
+{
+    VsSkippedFile *file = g_new(VsSkippedFile, 1);
+
+    *file = (VsSkippedFile){g_strdup(path), g_strdup(cause)};
+    g_ptr_array_add(result->skipped, file);
+}
+
+static void free_skipped(gpointer file)
+{
+    g_free(((VsSkippedFile *)file)->path);
+    g_free(((VsSkippedFile *)file)->cause);
+    g_free(file);
+}
+
+static void count_outcomes(VsTranslateResult *result, const VsDataset *dataset, GError **unread)
+{
+    for (guint i = 0; i < dataset->frames->len; i++) {
+        const char *path = ((VsFrame *)dataset->frames->pdata[i])->image_path;
+        if (unread[i])
+            skip(result, path, vs_file_cause(path, unread[i]));
+        else
+            result->images++;
+        g_clear_error(&unread[i]);
+    }
+    for (guint i = 0; i < dataset->problems->len; i++) {
+        const VsProblem *problem = dataset->problems->pdata[i];
+        skip(result, problem->path, problem->cause);
+    }
+}
+
+static gboolean run(VsJob *job, gpointer state, GError **error)
+{
+    Translate *translate = state;
+    VsTranslateResult *result = &translate->result;
+    g_autoptr(VsModel) model =
+        vs_model_open(translate->engine, translate->model_path, translate->native, error);
+    g_autoptr(VsDataset) dataset = model ? vs_dataset_list(translate->input, error) : NULL;
+
+    if (!dataset || !check_out(translate, dataset->frames, error))
+        return FALSE;
+
+    g_autofree GError **unread = g_new0(GError *, dataset->frames->len);
+    Batch batch = {translate->out, dataset->frames, model, unread};
+    gint64 start = g_get_monotonic_time();
+    gboolean done = vs_job_spread(job, _("Translating"), dataset->frames->len, VS_MODEL_THREADS,
+                                  translate_frame, &batch, error);
+
+    count_outcomes(result, dataset, unread);
+    if (!done)
+        return FALSE;
+    if (result->images == 0) {
+        const VsSkippedFile *first = result->skipped->pdata[0];
+        return vs_fail(error, VS_ERROR_BAD_INPUT, _("Nothing was translated. %s: %s"),
+                       vs_file_label(first->path), first->cause);
+    }
+    result->seconds_per_image =
+        (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC / result->images;
+    return TRUE;
+}
+
+static void free_translate(gpointer state)
+{
+    Translate *translate = state;
+
+    g_object_unref(translate->engine);
+    g_free(translate->model_path);
+    g_free(translate->input);
+    g_free(translate->out);
+    g_ptr_array_unref(translate->result.skipped);
+    g_free(translate);
+}
+
+static const VsJobKind kind = {run, free_translate};
+
+VsJob *vs_translate_job_new(VsEngine *engine, const char *model, const char *input, const char *out,
+                            gboolean native)
+{
+    Translate *translate = g_new(Translate, 1);
+
+    *translate = (Translate){.engine = g_object_ref(engine),
+                             .model_path = g_strdup(model),
+                             .input = g_strdup(input),
+                             .out = g_strdup(out),
+                             .native = native,
+                             .result.skipped = g_ptr_array_new_with_free_func(free_skipped)};
+    return vs_job_new(&kind, translate);
+}
+
+const VsTranslateResult *vs_translate_job_result(VsJob *job)
+{
+    return &((Translate *)vs_job_state(job, &kind))->result;
+}

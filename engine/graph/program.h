@@ -1,0 +1,20 @@
+/* A compiled graph: one arena and a flat list of commands. Running it allocates nothing. */
+#pragma once
+
+#include "engine/graph/graph.h"
+
+typedef struct VsProgram VsProgram;
+
+/* The graph is not kept; its store must outlive the program. */
+VsProgram *vs_program_compile(const VsGraph *graph, GError **error);
+void vs_program_free(VsProgram *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsProgram, vs_program_free)
+
+/* Host memory, packed NHWC, that stays valid as long as the program. Inputs start as zeros, and
+ * keep what was last written. NULL if the graph has none of that name. */
+void *vs_program_input(VsProgram *program, const char *name);
+const float *vs_program_output(const VsProgram *program, const char *name);
+
+gboolean vs_program_run(VsProgram *program, GError **error);
+
+gsize vs_program_arena_bytes(const VsProgram *program);

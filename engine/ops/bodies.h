@@ -1,0 +1,13 @@
+/* All kernel bodies, for a back end's drivers to include. */
+#pragma once
+
+#include "engine/ops/columns-bodies.h"
+#include "engine/ops/contrast-bodies.h"
+#include "engine/ops/move-bodies.h"
+#include "engine/ops/normalize-bodies.h"
+#include "engine/ops/pointwise-bodies.h"
+#include "engine/ops/reduce-bodies.h"
+#include "engine/ops/reflect-bodies.h"
+#include "engine/ops/resample-bodies.h"
+#include "engine/ops/ssim-bodies.h"
+#include "engine/ops/update-bodies.h"

@@ -1,0 +1,94 @@
+/* What a kernel receives. Both gcc and nvcc read this file. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { VS_MAX_INPUTS = 5 };
+
+typedef enum { VS_F32, VS_BF16, VS_I32 } VsType;
+
+/* Images, rows, columns, channels. A filter is outputs, rows, columns, inputs. */
+typedef struct {
+    int n, h, w, c;
+} VsShape;
+
+/* A row is always packed. The pitches, in elements, exceed that inside a halo. */
+typedef struct {
+    void *data;
+    VsShape shape;
+    int64_t row_pitch, image_pitch;
+} VsOperand;
+
+/* Each op documents the fields that it reads. */
+typedef struct {
+    int64_t offset;
+    VsShape shape;
+    VsType type;
+    int kind;
+    int size;
+    int stride;
+    int pad_y, pad_x;
+    float a, b;
+} VsAttributes;
+
+typedef struct {
+    VsOperand out;
+    VsOperand in[VS_MAX_INPUTS]; /* an absent input has no data */
+    VsAttributes attributes;
+    bool in_place; /* the output shares its memory with the first input */
+} VsKernelArgs;
+
+/* A kernel's work. Every cell writes its own part of the output and no other, so a driver may cut
+ * the grid as it likes: into whole rows for a CPU, or a few lanes for each thread of a GPU. */
+typedef struct {
+    int rows, columns, lanes;
+} VsGrid;
+
+/* The cells given to one call of a body: columns [x0, x1) and lanes [c0, c1) of one row. */
+typedef struct {
+    int row, x0, x1, c0, c1;
+} VsSpan;
+
+/* Reductions first sum runs of this many pixels, then the runs: a fixed order on every device. */
+enum { VS_RUN_LENGTH = 128 };
+
+typedef enum {
+    VS_MAP_AFFINE, /* a x + b */
+    VS_MAP_RELU,   /* with slope a below zero */
+    VS_MAP_TANH,
+    VS_MAP_SQUARE,
+    VS_MAP_POWER, /* max(x, b) to the power a */
+} VsMap;
+
+/* Each filter is followed by its transpose. */
+typedef enum {
+    VS_RESAMPLE_BLUR_DOWN,
+    VS_RESAMPLE_BLUR_DOWN_TRANSPOSED,
+    VS_RESAMPLE_BILINEAR_UP,
+    VS_RESAMPLE_BILINEAR_UP_TRANSPOSED,
+    VS_RESAMPLE_POOL,
+    VS_RESAMPLE_POOL_TRANSPOSED,
+} VsResample;
+
+typedef enum { VS_ALONG_ROWS, VS_ALONG_COLUMNS } VsAxis;
+
+enum { VS_SSIM_WINDOW = 11, VS_SSIM_PLANES = 5 };
+
+/* What adam_clock hands to adam. */
+enum { VS_ADAM_APPLIED, VS_ADAM_RATE, VS_ADAM_VARIANCE_SCALE, VS_ADAM_COEFFICIENTS };
+
+/* Every op with a kernel. NAME has the body vs_body_NAME and the rules vs_op_NAME. */
+#define VS_KERNELS(X)                                                                              \
+    X(zeros)                                                                                       \
+    X(copy) X(widen) X(narrow) X(add_at) X(join) X(channels) X(map) X(map_gradient) X(add)         \
+        X(multiply) X(divide) X(sum_runs) X(spread_runs) X(run_moments) X(moments) X(normalize)    \
+            X(normalize_sums) X(normalize_gradient) X(reflect) X(reflect_gradient) X(resample)     \
+                X(unfold_columns) X(fold_columns) X(stack_filter_columns) X(gather) X(scatter_add) \
+                    X(unit) X(unit_gradient) X(match_entropy) X(match_entropy_gradient) X(window)  \
+                        X(ssim_planes) X(ssim_planes_gradient) X(ssim) X(ssim_gradient)            \
+                            X(adam_clock) X(adam) X(blend_into)
+
+#define VS_KERNEL_ID(name) VS_KERNEL_##name,
+typedef enum { VS_KERNELS(VS_KERNEL_ID) VS_KERNEL_COUNT } VsKernel;
+#undef VS_KERNEL_ID

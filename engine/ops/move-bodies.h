@@ -1,0 +1,87 @@
+#pragma once
+
+#include "engine/ops/body.h"
+
+VS_BODY void vs_body_zeros(const VsKernelArgs *args, VsSpan span)
+{
+    VsReal *out = vs_row(&args->out, span.row);
+
+    VS_VECTORIZE
+    for (int i = span.c0; i < span.c1; i++)
+        out[i] = 0;
+}
+
+VS_BODY void vs_body_copy(const VsKernelArgs *args, VsSpan span)
+{
+    const VsReal *in = vs_row(&args->in[0], span.row);
+    VsReal *out = vs_row(&args->out, span.row);
+
+    VS_VECTORIZE
+    for (int i = span.c0; i < span.c1; i++)
+        out[i] = in[i];
+}
+
+VS_BODY void vs_body_widen(const VsKernelArgs *args, VsSpan span)
+{
+    const VsReal *in = vs_row(&args->in[0], span.row);
+    float *out = vs_row_f32(&args->out, span.row);
+
+    VS_VECTORIZE
+    for (int i = span.c0; i < span.c1; i++)
+        out[i] = vs_load(in[i]);
+}
+
+VS_BODY void vs_body_narrow(const VsKernelArgs *args, VsSpan span)
+{
+    const float *in = vs_row_f32(&args->in[0], span.row);
+    VsReal *out = vs_row(&args->out, span.row);
+
+    VS_VECTORIZE
+    for (int i = span.c0; i < span.c1; i++)
+        out[i] = vs_store(in[i]);
+}
+
+VS_BODY void vs_body_add_at(const VsKernelArgs *args, VsSpan span)
+{
+    const VsReal *part = vs_row(&args->in[1], span.row);
+    VsReal *out =
+        (VsReal *)args->out.data + args->attributes.offset + vs_row_start(&args->in[1], span.row);
+
+    VS_VECTORIZE
+    for (int i = span.c0; i < span.c1; i++)
+        out[i] = vs_store(vs_load(out[i]) + vs_load(part[i]));
+}
+
+VS_BODY void vs_body_join(const VsKernelArgs *args, VsSpan span)
+{
+    const int64_t first_channels = args->in[0].shape.c;
+    const int64_t second_channels = args->in[1].shape.c;
+    const VsReal *first = vs_row(&args->in[0], span.row);
+    const VsReal *second = vs_row(&args->in[1], span.row);
+    VsReal *out = vs_row(&args->out, span.row);
+
+    for (int x = span.x0; x < span.x1; x++) {
+        for (int c = span.c0; c < span.c1; c++) {
+            out[(x * (first_channels + second_channels)) + c] =
+                c < first_channels ? first[(x * first_channels) + c]
+                                   : second[(x * second_channels) + c - first_channels];
+        }
+    }
+}
+
+VS_BODY void vs_body_channels(const VsKernelArgs *args, VsSpan span)
+{
+    const int64_t in_channels = args->in[0].shape.c;
+    const int64_t out_channels = args->out.shape.c;
+    const VsReal *in = vs_row(&args->in[0], span.row);
+    VsReal *out = vs_row(&args->out, span.row);
+
+    for (int x = span.x0; x < span.x1; x++) {
+        for (int c = span.c0; c < span.c1; c++) {
+            const int64_t from = c + args->attributes.offset;
+
+            out[(x * out_channels) + c] =
+                from >= 0 && from < in_channels ? in[(x * in_channels) + from] : (VsReal)0;
+        }
+    }
+}

@@ -1,0 +1,164 @@
+/* Statistics come in pairs: a pixel of 2 C values holds C of the first kind, then C of the second.
+ */
+#pragma once
+
+#include "engine/ops/pointwise-bodies.h"
+
+#define VS_NORM_EPSILON 1e-5F
+
+/* Mean and summed squared deviation of each run. Values are centred on the run's first pixel, so
+ * that a large mean does not swamp the variance. */
+VS_BODY void vs_body_run_moments(const VsKernelArgs *args, VsSpan span)
+{
+    const int64_t channels = args->in[0].shape.c;
+    const VsReal *in = vs_row(&args->in[0], span.row);
+
+    for (int run = span.x0; run < span.x1; run++) {
+        const int start = run * VS_RUN_LENGTH;
+        const int count = vs_min(VS_RUN_LENGTH, args->in[0].shape.w - start);
+        const VsReal *first = in + (start * channels);
+        float *mean = vs_row_f32(&args->out, span.row) + (run * channels * 2);
+        float *spread = mean + channels;
+
+        for (int c = span.c0; c < span.c1; c++)
+            mean[c] = spread[c] = 0.0F;
+        for (int x = 1; x < count; x++) {
+            VS_VECTORIZE
+            for (int c = span.c0; c < span.c1; c++) {
+                const float centred = vs_load(first[(x * channels) + c]) - vs_load(first[c]);
+
+                mean[c] += centred;
+                spread[c] += centred * centred;
+            }
+        }
+        VS_VECTORIZE
+        for (int c = span.c0; c < span.c1; c++) {
+            const float shift = mean[c] / (float)count;
+
+            spread[c] -= shift * mean[c];
+            mean[c] = vs_load(first[c]) + shift;
+        }
+    }
+}
+
+/* Mean and inverse standard deviation of each image, from those of its runs. */
+VS_BODY void vs_body_moments(const VsKernelArgs *args, VsSpan span)
+{
+    const VsShape runs = args->in[0].shape;
+    const int64_t channels = runs.c / 2;
+    const int width = args->attributes.size;
+    const float share = 1.0F / ((float)runs.h * (float)width);
+    const float *first = vs_row_f32(&args->in[0], span.row * runs.h);
+    float *mean = vs_row_f32(&args->out, span.row);
+    float *scale = mean + channels;
+
+    for (int c = span.c0; c < span.c1; c++)
+        mean[c] = scale[c] = 0.0F;
+    for (int run = 0; run < runs.h * runs.w; run++) {
+        const float count = (float)vs_min(VS_RUN_LENGTH, width - ((run % runs.w) * VS_RUN_LENGTH));
+        const float *part = first + (run * channels * 2);
+
+        VS_VECTORIZE
+        for (int c = span.c0; c < span.c1; c++)
+            mean[c] += count * (part[c] - first[c]);
+    }
+    for (int c = span.c0; c < span.c1; c++)
+        mean[c] = first[c] + (mean[c] * share);
+    for (int run = 0; run < runs.h * runs.w; run++) {
+        const float count = (float)vs_min(VS_RUN_LENGTH, width - ((run % runs.w) * VS_RUN_LENGTH));
+        const float *part = first + (run * channels * 2);
+
+        VS_VECTORIZE
+        for (int c = span.c0; c < span.c1; c++)
+            scale[c] += part[channels + c] + (count * (part[c] - mean[c]) * (part[c] - mean[c]));
+    }
+    VS_VECTORIZE
+    for (int c = span.c0; c < span.c1; c++)
+        scale[c] = 1.0F / sqrtf((scale[c] * share) + VS_NORM_EPSILON);
+}
+
+VS_BODY void vs_normalize_span(const VsKernelArgs *args, VsSpan span, bool has_residual)
+{
+    const int64_t channels = args->out.shape.c;
+    const float slope = args->attributes.a;
+    const float *mean = vs_row_f32(&args->in[1], span.row / args->out.shape.h);
+    const float *scale = mean + channels;
+    const VsReal *in = vs_row(&args->in[0], span.row);
+    const VsReal *residual = has_residual ? vs_row(&args->in[2], span.row) : in;
+    VsReal *out = vs_row(&args->out, span.row);
+
+    for (int x = span.x0; x < span.x1; x++) {
+        VS_VECTORIZE
+        for (int c = span.c0; c < span.c1; c++) {
+            const int64_t i = (x * channels) + c;
+            const float value = vs_relu((vs_load(in[i]) - mean[c]) * scale[c], slope);
+
+            out[i] = vs_store(has_residual ? value + vs_load(residual[i]) : value);
+        }
+    }
+}
+
+VS_BODY void vs_body_normalize(const VsKernelArgs *args, VsSpan span)
+{
+    if (args->in[2].data)
+        vs_normalize_span(args, span, true);
+    else
+        vs_normalize_span(args, span, false);
+}
+
+/* Per run: the sum of the gradient, and of its product with the normalised value. */
+VS_BODY void vs_body_normalize_sums(const VsKernelArgs *args, VsSpan span)
+{
+    const VsShape shape = args->in[0].shape;
+    const int64_t channels = shape.c;
+    const float slope = args->attributes.a;
+    const VsReal *gradient = vs_row(&args->in[0], span.row);
+    const VsReal *in = vs_row(&args->in[1], span.row);
+    const float *mean = vs_row_f32(&args->in[2], span.row / shape.h);
+    const float *scale = mean + channels;
+
+    for (int run = span.x0; run < span.x1; run++) {
+        const int end = vs_min((run + 1) * VS_RUN_LENGTH, shape.w);
+        float *plain = vs_row_f32(&args->out, span.row) + (run * channels * 2);
+        float *weighted = plain + channels;
+
+        for (int c = span.c0; c < span.c1; c++)
+            plain[c] = weighted[c] = 0.0F;
+        for (int x = run * VS_RUN_LENGTH; x < end; x++) {
+            VS_VECTORIZE
+            for (int c = span.c0; c < span.c1; c++) {
+                const int64_t i = (x * channels) + c;
+                const float value = (vs_load(in[i]) - mean[c]) * scale[c];
+                const float passed = vs_load(gradient[i]) * (value > 0.0F ? 1.0F : slope);
+
+                plain[c] += passed;
+                weighted[c] += passed * value;
+            }
+        }
+    }
+}
+
+VS_BODY void vs_body_normalize_gradient(const VsKernelArgs *args, VsSpan span)
+{
+    const int64_t channels = args->out.shape.c;
+    const int image = span.row / args->out.shape.h;
+    const float slope = args->attributes.a;
+    const VsReal *gradient = vs_row(&args->in[0], span.row);
+    const VsReal *in = vs_row(&args->in[1], span.row);
+    const float *mean = vs_row_f32(&args->in[2], image);
+    const float *scale = mean + channels;
+    const float *plain = vs_row_f32(&args->in[3], image);
+    const float *weighted = plain + channels;
+    VsReal *out = vs_row(&args->out, span.row);
+
+    for (int x = span.x0; x < span.x1; x++) {
+        VS_VECTORIZE
+        for (int c = span.c0; c < span.c1; c++) {
+            const int64_t i = (x * channels) + c;
+            const float value = (vs_load(in[i]) - mean[c]) * scale[c];
+            const float passed = vs_load(gradient[i]) * (value > 0.0F ? 1.0F : slope);
+
+            out[i] = vs_store(scale[c] * (passed - plain[c] - (value * weighted[c])));
+        }
+    }
+}

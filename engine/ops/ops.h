@@ -1,0 +1,94 @@
+/* The ops that networks and losses are written in. Operands must fit: a mismatch is a fault in the
+ * caller, and ends the program. */
+#pragma once
+
+#include "engine/graph/graph.h"
+
+#define VS_SCALAR ((VsShape){1, 1, 1, 1})
+
+/* move.c */
+VsValue *vs_zeros(VsGraph *graph, VsShape shape, VsType type);
+VsValue *vs_cast(VsValue *x, VsType type);
+VsValue *vs_reshape(VsValue *x, VsShape shape);
+/* The elements from `offset` on, without a copy. */
+VsValue *vs_view(VsValue *x, gint64 offset, VsShape shape);
+/* `whole`, with `part` added to its elements from `offset` on. */
+VsValue *vs_add_at(VsValue *whole, VsValue *part, gint64 offset);
+/* The channels of `a`, then those of `b`. */
+VsValue *vs_join(VsValue *a, VsValue *b);
+/* `count` channels from `first` on. Those that `x` lacks are zero. */
+VsValue *vs_channels(VsValue *x, int first, int count);
+VsValue *vs_stop_gradient(VsValue *x);
+
+/* pointwise.c */
+VsValue *vs_affine(VsValue *x, float scale, float shift);
+VsValue *vs_leaky_relu(VsValue *x, float slope);
+VsValue *vs_tanh(VsValue *x);
+VsValue *vs_square(VsValue *x);
+/* max(x, floor) to a power. */
+VsValue *vs_power(VsValue *x, float exponent, float floor);
+VsValue *vs_add(VsValue *a, VsValue *b);
+VsValue *vs_multiply(VsValue *a, VsValue *b);
+VsValue *vs_divide(VsValue *x, VsValue *scalar);
+
+/* reduce.c. All results are f32. */
+/* `scale` times the sum of each image's channels: [n, 1, 1, c]. */
+VsValue *vs_sum_pixels(VsValue *x, float scale);
+VsValue *vs_mean_channels(VsValue *x);
+VsValue *vs_mean(VsValue *x);
+VsValue *vs_dot(VsValue *a, VsValue *b);
+
+/* normalize.c */
+VsValue *vs_instance_norm(VsValue *x);
+/* Its three stages, for a picture that is only ever held a band at a time. The first has a row for
+ * each row of `x`; `width` is that of `x`. A gradient needs them all on one tensor. */
+VsValue *vs_run_moments(VsValue *x);
+VsValue *vs_moments(VsValue *run_moments, int width);
+VsValue *vs_normalize(VsValue *x, VsValue *moments);
+
+/* reflect.c */
+VsValue *vs_reflect(VsValue *x, int pad);
+
+/* resample.c */
+/* Halves, rounding up, through the filter [1 2 1] with mirrored edges. */
+VsValue *vs_blur_down(VsValue *x);
+/* Doubles, with centres at half pixels. */
+VsValue *vs_bilinear_up(VsValue *x);
+/* Means of 2x2. An odd side loses its last pixel or, with `pad_odd`, gains a zero before its first.
+ */
+VsValue *vs_pool(VsValue *x, gboolean pad_odd);
+
+/* convolve.c. Filters and biases are f32; padding is with zeros; `bias` may be NULL. */
+VsValue *vs_convolve(VsValue *x, VsValue *filter, VsValue *bias, int stride, int pad);
+/* The transpose of that convolution from a picture of `stride` times the size. */
+VsValue *vs_convolve_transposed(VsValue *x, VsValue *filter, int stride, int pad);
+
+/* product.c. A matrix is [batch, 1, rows, columns], in f32. */
+VsValue *vs_product(VsValue *left, gboolean transpose_left, VsValue *right,
+                    gboolean transpose_right);
+
+/* contrast.c */
+/* The pixels at different `positions` (row * width + column) of each image: f32 [n, 1, count, c].
+ */
+VsValue *vs_gather(VsValue *x, VsValue *positions);
+/* Each pixel over its length plus `epsilon`. */
+VsValue *vs_unit(VsValue *x, float epsilon);
+/* For each row of square matrices, the cross-entropy of picking its own column. */
+VsValue *vs_match_entropy(VsValue *scores, float temperature);
+
+/* ssim.c */
+/* The local similarity of two grey f32 pictures under a Gaussian window without padding: contrast
+ * and structure, and luminance too on request. `range` is that of their values. */
+VsValue *vs_ssim_map(VsValue *a, VsValue *b, int window, float range, gboolean luminance);
+
+/* update.c */
+typedef struct {
+    float beta1, beta2;
+} VsAdam;
+
+/* One update of the named blocks from their gradients, unless any of these or `loss` is not
+ * finite. Returns a scalar: 1 if it was applied, and 0 if not. */
+VsValue *vs_adam_update(const char *const *blocks, VsValue *loss, VsValue *rate, VsAdam adam);
+/* Sets `state` to `value` or, given the scalar `kept`, to that share of itself and the rest of it.
+ */
+void vs_blend_into(VsValue *state, VsValue *value, VsValue *kept);

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/ops/body.h"
+
+VS_BODY void vs_body_sum_runs(const VsKernelArgs *args, VsSpan span)
+{
+    const int64_t channels = args->out.shape.c;
+    const int length = args->attributes.size;
+    const float scale = args->attributes.a;
+    const VsReal *in = vs_row(&args->in[0], span.row);
+    const VsReal *factor = args->in[1].data ? vs_row(&args->in[1], span.row) : NULL;
+
+    for (int run = span.x0; run < span.x1; run++) {
+        const int end = vs_min((run + 1) * length, args->in[0].shape.w);
+        float *sum = vs_row_f32(&args->out, span.row) + (run * channels);
+
+        for (int c = span.c0; c < span.c1; c++)
+            sum[c] = 0.0F;
+        for (int x = run * length; x < end; x++) {
+            const int64_t pixel = x * channels;
+
+            if (factor) {
+                VS_VECTORIZE
+                for (int c = span.c0; c < span.c1; c++)
+                    sum[c] += vs_load(in[pixel + c]) * vs_load(factor[pixel + c]);
+            } else {
+                VS_VECTORIZE
+                for (int c = span.c0; c < span.c1; c++)
+                    sum[c] += vs_load(in[pixel + c]);
+            }
+        }
+        for (int c = span.c0; c < span.c1; c++)
+            sum[c] *= scale;
+    }
+}
+
+VS_BODY void vs_body_spread_runs(const VsKernelArgs *args, VsSpan span)
+{
+    const int64_t channels = args->out.shape.c;
+    const float scale = args->attributes.a;
+    const float *sums = vs_row_f32(&args->in[0], span.row);
+    VsReal *out = vs_row(&args->out, span.row);
+
+    for (int x = span.x0; x < span.x1; x++) {
+        const float *sum = sums + ((x / args->attributes.size) * channels);
+
+        VS_VECTORIZE
+        for (int c = span.c0; c < span.c1; c++)
+            out[(x * channels) + c] = vs_store(scale * sum[c]);
+    }
+}

@@ -1,0 +1,56 @@
+/* Ops that change the store. */
+#include "engine/ops/op.h"
+
+static void clock_shape(VsValue *value)
+{
+    value->shape.c = VS_ADAM_COEFFICIENTS;
+}
+
+/* These have no result of use. */
+static void effect_shape(VsValue *value)
+{
+    vs_shape_of_equals(value);
+    value->shape = VS_SCALAR;
+}
+
+VS_KERNEL_OP(adam_clock, .state_written = 1, .flags = VS_OP_STOPS_GRADIENT, .shape = clock_shape,
+             .grid = vs_grid_input_elements);
+VS_KERNEL_OP(adam, .state_written = 3, .shape = effect_shape, .grid = vs_grid_input_elements);
+VS_KERNEL_OP(blend_into, .state_written = 1, .shape = effect_shape, .grid = vs_grid_input_elements);
+
+VsValue *vs_adam_update(const char *const *blocks, VsValue *loss, VsValue *rate, VsAdam adam)
+{
+    VsGraph *graph = loss->graph;
+    VsStore *store = graph->store;
+    const VsAttributes betas = {.a = adam.beta1, .b = adam.beta2};
+    g_autoptr(GPtrArray) gradients = g_ptr_array_new();
+    VsValue *health = loss;
+
+    /* If the sum of squares is finite, so is every gradient, and every square that Adam keeps. */
+    for (guint i = 0; blocks[i]; i++) {
+        VsValue *gradient = vs_graph_take_gradient(graph, vs_store_block(store, blocks[i]));
+
+        g_ptr_array_add(gradients, gradient);
+        health = vs_add(health, vs_dot(gradient, gradient));
+    }
+
+    g_autofree char *count_name = g_strconcat(blocks[0], "_adam.updates", NULL);
+    VsValue *count = vs_graph_state(graph, count_name, (VsStateSpec){.shape = VS_SCALAR});
+    VsValue *clock = VS_APPLY(adam_clock, betas, count, health, rate);
+
+    for (guint i = 0; blocks[i]; i++) {
+        VsBlock *block = vs_store_block(store, blocks[i]);
+        VsValue *mean = vs_graph_block(graph, vs_store_mirror(store, block, "mean", FALSE));
+        VsValue *variance = vs_graph_block(graph, vs_store_mirror(store, block, "variance", FALSE));
+
+        VS_APPLY(adam, betas, vs_graph_block(graph, block), mean, variance, gradients->pdata[i],
+                 clock);
+    }
+    return vs_view(clock, VS_ADAM_APPLIED, VS_SCALAR);
+}
+
+void vs_blend_into(VsValue *state, VsValue *value, VsValue *kept)
+{
+    g_return_if_fail(state->block);
+    VS_APPLY(blend_into, VS_PLAIN, state, value, kept);
+}

@@ -1,3 +1,48 @@
 subdir('base')
 subdir('media')
 subdir('simulate')
+subdir('ops')
+subdir('backends/cpu')
+
+# The core needs GLib alone, so that it can go wherever a back end does.
+core_lib = static_library(
+  'verisim-core',
+  ops_sources,
+  files(
+    'graph/arena.c',
+    'graph/differentiate.c',
+    'graph/fuse.c',
+    'graph/graph.c',
+    'graph/place.c',
+    'graph/program.c',
+    'graph/schedule.c',
+    'graph/store.c',
+    'losses/adversarial.c',
+    'losses/ms-ssim.c',
+    'losses/patch-nce.c',
+    'methods/contrastive.c',
+    'methods/method.c',
+    'methods/recipe.c',
+    'methods/setting-table.c',
+    'methods/settings.c',
+    'nets/discriminator.c',
+    'nets/generator.c',
+    'nets/model-file.c',
+    'nets/parameters.c',
+    'train/estimate.c',
+    'train/frame-cache.c',
+    'train/loader.c',
+    'train/trainer.c',
+    'translate/bands.c',
+    'translate/translator.c',
+  ),
+  dependencies: base_dep,
+)
+
+engine_dep = declare_dependency(
+  link_with: [
+    core_lib,
+    static_library('verisim-device', 'backends/device.c', dependencies: [base_dep, cpu_dep]),
+  ],
+  dependencies: [base_dep, cpu_dep],
+)

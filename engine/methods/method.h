@@ -16,3 +16,6 @@ typedef struct {
 const VsMethod *vs_method_table(gsize *count);
 /* NULL if there is none. */
 const VsMethod *vs_method_find(const char *name);
+
+/* A title for the name of a loss that a method reports, translated. */
+const char *vs_loss_title(const char *name);

@@ -55,3 +55,7 @@ gboolean vs_settings_switch(const VsSettings *settings, const char *name);
 VsSize vs_settings_size(const VsSettings *settings, const char *name);
 /* An array of int. */
 GArray *vs_settings_list(const VsSettings *settings, const char *name);
+
+/* The share of `learning_rate` in a step, counted from 0: all of it for half of the run, then
+ * falling in a line toward zero. */
+double vs_rate_factor(const VsSettings *settings, int step);

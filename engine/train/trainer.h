@@ -4,6 +4,7 @@
 
 #include "engine/backends/device.h"
 #include "engine/base/tensor-set.h"
+#include "engine/methods/method.h"
 #include "engine/methods/settings.h"
 #include "engine/train/data.h"
 
@@ -44,6 +45,3 @@ gboolean vs_trainer_restore(VsTrainer *trainer, const VsTensorSet *checkpoint, g
 /* The generator alone under PyTorch's key names, with its architecture and scale as metadata: what
  * model.safetensors holds and vs_translator_new() takes. */
 VsTensorSet *vs_trainer_model(VsTrainer *trainer, GError **error);
-
-/* A title for a name in VsStepResult, translated. */
-const char *vs_loss_title(const char *name);

@@ -1,0 +1,33 @@
+/* How pictures meet a network: their scale, and their values. Training and translation share this,
+ * so that a model sees the same in both. */
+#pragma once
+
+#include "engine/base/image.h"
+
+#include <math.h>
+
+/* A longer picture than this many times the frame it covers is squeezed. */
+enum { VS_MAX_OVERHANG = 8 };
+
+/* The smallest size with the shape of `picture` that covers `frame`. */
+static inline VsSize vs_size_covering(VsSize picture, VsSize frame)
+{
+    const double factor =
+        MAX((double)frame.width / picture.width, (double)frame.height / picture.height);
+
+    return (VsSize){(int)MIN(round(picture.width * factor), VS_MAX_OVERHANG * frame.width),
+                    (int)MIN(round(picture.height * factor), VS_MAX_OVERHANG * frame.height)};
+}
+
+/* Networks see levels in [-1, 1]. */
+static inline float vs_level_to_value(guint8 level)
+{
+    return ((float)level / 127.5F) - 1.0F;
+}
+
+static inline guint8 vs_value_to_level(float value)
+{
+    const float level = (value * 127.5F) + 128.0F;
+
+    return (guint8)(level > 0.0F ? MIN(level, 255.0F) : 0.0F);
+}

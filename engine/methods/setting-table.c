@@ -1,0 +1,117 @@
+#include "engine/methods/settings.h"
+
+#include "engine/losses/losses.h"
+#include "engine/nets/generator.h"
+
+#include <glib/gi18n-lib.h>
+
+#define INTEGER(low, high) .type = VS_SETTING_INTEGER, .minimum = (low), .maximum = (high)
+#define NUMBER(low, high) .type = VS_SETTING_NUMBER, .minimum = (low), .maximum = (high)
+#define LIVE(high, useful) NUMBER(0, high), .live = TRUE, .slider_maximum = (useful)
+#define SWITCH .type = VS_SETTING_SWITCH
+#define CHOICE(...)                                                                                \
+    .type = VS_SETTING_CHOICE, .choices = (const char *const[])                                    \
+    {                                                                                              \
+        __VA_ARGS__, NULL                                                                          \
+    }
+#define SETTING(key, in_paper, in_quick, its_title, its_help, ...)                                 \
+    {.name = (key),                                                                                \
+     .paper = (in_paper),                                                                          \
+     .quick = (in_quick),                                                                          \
+     .title = (its_title),                                                                         \
+     .help = (its_help),                                                                           \
+     __VA_ARGS__}
+
+static const VsSetting table[] = {
+    SETTING("steps", "600000", "9000", N_("Steps"),
+            N_("The length of the run. The learning rate falls through its second half."),
+            INTEGER(1, 10000000)),
+    SETTING(
+        "size", "512x256", "112x64", N_("Training size"),
+        N_("Frames are scaled to cover this size, and cropped to it. Sides are multiples of 4."),
+        .type = VS_SETTING_SIZE, .minimum = VS_SSIM_LAB_MIN_SIDE, .maximum = 4096),
+    SETTING("seed", "0", NULL, N_("Seed"),
+            N_("Decides the first weights, the order of frames and the crops."),
+            INTEGER(0, G_MAXINT32)),
+    SETTING("batch", "1", NULL, N_("Batch size"), N_("Frames of each domain in a step."),
+            INTEGER(1, 64)),
+
+    SETTING("lambda_gan", "1", NULL, N_("Realism weight"),
+            N_("How hard translations are pushed to look like the real frames."), LIVE(1000, 5)),
+    SETTING("lambda_nce", "1", NULL, N_("Content weight"),
+            N_("How hard each patch is held to what the source shows there."), LIVE(1000, 5)),
+    SETTING("lambda_ss", "5", NULL, N_("Structure weight"),
+            N_("How hard edges and brightness are held to the source’s. Raise it if things move "
+               "or change class."),
+            LIVE(1000, 20)),
+    SETTING("learning_rate", "0.0002", "0.0004", N_("Learning rate"),
+            N_("Adam’s rate in the first half of the run."), LIVE(1, 0.002)),
+    SETTING("discriminator_rate", "1", "2", N_("Discriminator’s rate"),
+            N_("As a multiple of the learning rate."), NUMBER(0, 100)),
+
+    SETTING("field_of_view", "true", NULL, N_("Train inside the field of view"),
+            N_("Leaves out the scope’s dark border, which a model would paint over labelled "
+               "content."),
+            SWITCH),
+    SETTING("mask_guidance", "false", "true", N_("Guide with masks"),
+            N_("Where both domains have masks, shows them to the discriminator, so that each class "
+               "takes on the look of the same real class."),
+            SWITCH),
+
+    SETTING("generator_width", "64", "16", N_("Generator width"),
+            N_("Channels of its first layer."), INTEGER(1, 256)),
+    SETTING("generator_blocks", "9", "6", N_("Generator blocks"), N_("Residual blocks."),
+            INTEGER(1, VS_MAX_BLOCKS)),
+    SETTING("generator_down", "antialiased", NULL, N_("Generator downsampling"),
+            N_("By a blur filter as in CUT, or by strides as in CycleGAN."),
+            CHOICE("antialiased", "strided")),
+    SETTING("generator_up", "antialiased", NULL, N_("Generator upsampling"),
+            N_("Bilinear as in CUT, or by transposed convolutions as in CycleGAN."),
+            CHOICE("antialiased", "strided")),
+    SETTING("discriminator_width", "64", "32", N_("Discriminator width"),
+            N_("Channels of its first layer."), INTEGER(1, 256)),
+    SETTING("discriminator_down", "antialiased", "strided", N_("Discriminator downsampling"),
+            N_("A small antialiased discriminator lets stripes through."),
+            CHOICE("antialiased", "strided")),
+    SETTING("discriminator_norm", "spectral", NULL, N_("Discriminator norm"),
+            N_("Spectral as in ConStructS, or instance as in CUT."),
+            CHOICE("spectral", "instance")),
+    SETTING("initial_gain", "0.02", "1", N_("Initial gain"),
+            N_("Scales the first weights, which follow Xavier’s rule."), NUMBER(0.001, 10)),
+    SETTING("average_decay", "0", "0.998", N_("Weight averaging"),
+            N_("The model is a running average of the generator with this decay; 0 turns it off."),
+            NUMBER(0, 0.99999)),
+
+    SETTING("nce_layers", "0,4,8,12,16", NULL, N_("Content layers"),
+            N_("The generator’s layers whose patches are compared, in rising order."),
+            .type = VS_SETTING_LIST, .minimum = 0, .maximum = VS_MAX_LAYERS - 1),
+    SETTING("nce_patches", "256", NULL, N_("Content patches"), N_("Patches drawn from each layer."),
+            INTEGER(2, 4096)),
+    SETTING("nce_width", "256", NULL, N_("Content head width"),
+            N_("The size of the vectors that patches are compared as."), INTEGER(1, 4096)),
+    SETTING("nce_temperature", "0.07", NULL, N_("Content temperature"),
+            N_("Lower values compare patches more sharply."), NUMBER(0.01, 10)),
+    SETTING("ssim_form", "lab", NULL, N_("MS-SSIM form"),
+            N_("The standard form needs sides above 160, and pulls about twice as hard."),
+            CHOICE("lab", "standard")),
+
+    SETTING("checkpoint_every", "500", "1000", N_("Checkpoint every"),
+            N_("Steps between checkpoints."), INTEGER(1, 10000000)),
+    SETTING("preview_every", "1000", "250", N_("Preview every"), N_("Steps between previews."),
+            INTEGER(1, 10000000)),
+};
+
+const VsSetting *vs_setting_table(gsize *count)
+{
+    *count = G_N_ELEMENTS(table);
+    return table;
+}
+
+const VsSetting *vs_setting_find(const char *name)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(table); i++) {
+        if (g_str_equal(table[i].name, name))
+            return &table[i];
+    }
+    return NULL;
+}

@@ -1,0 +1,60 @@
+/* The ResNet generator of CUT and CycleGAN. A layer's index is its place in PyTorch's `model`, so
+ * it names both its weights and its features. */
+#pragma once
+
+#include "engine/ops/ops.h"
+
+enum { VS_MAX_BLOCKS = 32, VS_MAX_LAYERS = VS_MAX_BLOCKS + 23 };
+/* The sides of a picture are multiples of this, and at least twice as long. */
+enum { VS_GENERATOR_SHRINKS = 4 };
+
+typedef enum {
+    VS_NORM_INSTANCE,
+    VS_NORM_STORED, /* a trained batch norm, as the pair that vs_normalize() takes */
+    VS_NORM_NONE,
+} VsNorm;
+
+typedef struct {
+    int width, blocks;
+    gboolean blur_down, blur_up; /* antialiased, or else by strided convolutions */
+    VsNorm norm;
+} VsGeneratorLayout;
+
+typedef enum {
+    VS_LAYER_REFLECT,
+    VS_LAYER_CONVOLVE,
+    VS_LAYER_TRANSPOSED,
+    VS_LAYER_NORM,
+    VS_LAYER_RELU,
+    VS_LAYER_DOWN,
+    VS_LAYER_UP,
+    VS_LAYER_BLOCK,
+    VS_LAYER_TANH,
+} VsLayerKind;
+
+typedef struct {
+    VsLayerKind kind;
+    int channels; /* of its result */
+    int size, stride, pad;
+} VsLayer;
+
+typedef struct {
+    VsGeneratorLayout layout;
+    const char *block; /* of the store */
+    float gain;        /* of the first weights */
+    int count, first_block;
+    VsLayer layers[VS_MAX_LAYERS];
+} VsGenerator;
+
+VsGenerator vs_generator(VsGeneratorLayout layout, const char *block, float gain);
+
+VsValue *vs_generator_layer(const VsGenerator *generator, int index, VsValue *x);
+/* The layers from `first` up to `end`. */
+VsValue *vs_generator_layers(const VsGenerator *generator, int first, int end, VsValue *x);
+
+/* Translates `x`, and leaves in `features` the results of the layers `taps`: ascending ints. */
+VsValue *vs_generator_translate(const VsGenerator *generator, VsValue *x, const GArray *taps,
+                                VsValue **features);
+/* The features alone. */
+void vs_generator_encode(const VsGenerator *generator, VsValue *x, const GArray *taps,
+                         VsValue **features);

@@ -1,0 +1,180 @@
+#include "engine/train/trainer.h"
+
+#include "engine/base/error.h"
+#include "engine/methods/recipe.h"
+#include "engine/nets/model-file.h"
+#include "engine/train/loader.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define VERSION_KEY "verisim_checkpoint"
+#define VERSION "1"
+#define STEP_KEY "step"
+#define ENGINE_KEY "engine"
+
+/* One bad frame is passed over. This many in a row mean that the run has failed. */
+enum { MAX_SKIPPED_IN_A_ROW = 20 };
+
+struct VsTrainer {
+    VsSettings *settings;
+    VsStore *store;
+    VsRecipe *recipe;
+    VsProgram *program;
+    VsLoader *loader;
+    int steps_done;
+    int skipped_in_a_row;
+};
+
+VsTrainer *vs_trainer_new(VsBackend *backend, const VsSettings *settings,
+                          const VsTrainingData *data, GError **error)
+{
+    g_return_val_if_fail(data->source.count > 0 && data->target.count > 0, NULL);
+    g_return_val_if_fail(data->shared_classes <= VS_MAX_SHARED_CLASSES, NULL);
+
+    if (!vs_settings_check(settings, error))
+        return NULL;
+
+    g_autoptr(VsTrainer) trainer = g_new0(VsTrainer, 1);
+
+    trainer->settings = vs_settings_copy(settings);
+    trainer->store = vs_store_new(backend, (guint64)vs_settings_integer(settings, "seed"));
+    trainer->recipe =
+        vs_recipe_new(trainer->store, trainer->settings, data->shared_classes, VS_OPTIMIZE_ALL);
+    trainer->loader = vs_loader_new(trainer->settings, data);
+    trainer->program = vs_program_compile(trainer->recipe->graph, error);
+    return trainer->program ? g_steal_pointer(&trainer) : NULL;
+}
+
+void vs_trainer_free(VsTrainer *trainer)
+{
+    g_clear_pointer(&trainer->program, vs_program_free);
+    vs_loader_free(trainer->loader);
+    vs_recipe_free(trainer->recipe);
+    vs_store_free(trainer->store);
+    vs_settings_free(trainer->settings);
+    g_free(trainer);
+}
+
+static gboolean fail_as_diverged(const VsStepResult *result, GError **error)
+{
+    const char *culprit = _("a gradient");
+
+    for (int i = result->count; i-- > 0;) {
+        if (!isfinite(result->values[i]))
+            culprit = vs_loss_title(result->names[i]);
+    }
+    return vs_fail(error, VS_ERROR_DIVERGED,
+                   _("Training has diverged, and %d updates in a row were left out. Not finite: "
+                     "%s. Try a lower learning_rate."),
+                   MAX_SKIPPED_IN_A_ROW, culprit);
+}
+
+static VsBatch batch_in(VsProgram *program, const char *pictures, const char *classes)
+{
+    return (VsBatch){vs_program_input(program, pictures), vs_program_input(program, classes)};
+}
+
+gboolean vs_trainer_step(VsTrainer *trainer, VsStepResult *result, GError **error)
+{
+    VsProgram *program = trainer->program;
+    const GPtrArray *losses = trainer->recipe->losses;
+
+    vs_recipe_prepare(trainer->recipe, program, trainer->steps_done);
+    if (!vs_loader_fill(trainer->loader, trainer->steps_done,
+                        batch_in(program, VS_INPUT_SOURCE, VS_INPUT_SOURCE_CLASSES),
+                        batch_in(program, VS_INPUT_TARGET, VS_INPUT_TARGET_CLASSES), error) ||
+        !vs_program_run(program, error))
+        return FALSE;
+
+    g_assert(losses->len <= VS_MAX_LOSSES);
+    *result = (VsStepResult){.count = (int)losses->len,
+                             .skipped = *vs_program_output(program, VS_OUTPUT_APPLIED) == 0.0F};
+    for (int i = 0; i < result->count; i++) {
+        result->names[i] = losses->pdata[i];
+        result->values[i] = *vs_program_output(program, result->names[i]);
+    }
+    trainer->steps_done++;
+    trainer->skipped_in_a_row = result->skipped ? trainer->skipped_in_a_row + 1 : 0;
+    return trainer->skipped_in_a_row < MAX_SKIPPED_IN_A_ROW || fail_as_diverged(result, error);
+}
+
+int vs_trainer_steps_done(const VsTrainer *trainer)
+{
+    return trainer->steps_done;
+}
+
+const VsSettings *vs_trainer_settings(const VsTrainer *trainer)
+{
+    return trainer->settings;
+}
+
+gboolean vs_trainer_change(VsTrainer *trainer, const char *name, const char *text, GError **error)
+{
+    const VsSetting *setting = vs_setting_find(name);
+
+    if (setting && !setting->live)
+        return vs_fail(error, VS_ERROR_INVALID_SETTING, _("%s cannot change during a run"), name);
+    return vs_settings_set(trainer->settings, name, text, error);
+}
+
+/* All that decides the last bits of a step. */
+static char *describe_engine(const VsTrainer *trainer)
+{
+    const VsBackendInfo *info = &trainer->store->backend->info;
+
+    return g_strdup_printf("Verisim %s, %s, %s, %s, %d threads", VS_VERSION, info->device,
+                           info->details, info->precision, info->threads);
+}
+
+VsTensorSet *vs_trainer_checkpoint(VsTrainer *trainer, GError **error)
+{
+    g_autoptr(VsTensorSet) checkpoint = vs_tensor_set_new();
+    g_autofree char *step = g_strdup_printf("%d", trainer->steps_done);
+    g_autofree char *engine = describe_engine(trainer);
+
+    for (guint i = 0; i < trainer->store->blocks->len; i++) {
+        const VsBlock *block = trainer->store->blocks->pdata[i];
+        g_autofree char *prefix = g_strconcat(block->name, ".", NULL);
+
+        if (!vs_store_save(trainer->store, block, prefix, checkpoint, error))
+            return NULL;
+    }
+    vs_tensor_set_put_text(checkpoint, VERSION_KEY, VERSION);
+    vs_tensor_set_put_text(checkpoint, STEP_KEY, step);
+    vs_tensor_set_put_text(checkpoint, ENGINE_KEY, engine);
+    return g_steal_pointer(&checkpoint);
+}
+
+gboolean vs_trainer_restore(VsTrainer *trainer, const VsTensorSet *checkpoint, gboolean *exact,
+                            GError **error)
+{
+    const char *version = vs_tensor_set_text(checkpoint, VERSION_KEY);
+    const char *step_text = vs_tensor_set_text(checkpoint, STEP_KEY);
+    g_autofree char *engine = describe_engine(trainer);
+    gint64 step;
+
+    if (version && !g_str_equal(version, VERSION))
+        return vs_fail(error, VS_ERROR_BAD_INPUT,
+                       _("This checkpoint needs a newer version of Verisim"));
+    if (!version || !step_text ||
+        !g_ascii_string_to_signed(step_text, 10, 0, G_MAXINT32 - 1, &step, NULL))
+        return vs_fail(error, VS_ERROR_BAD_INPUT, _("This is not a training checkpoint"));
+    for (guint i = 0; i < trainer->store->blocks->len; i++) {
+        VsBlock *block = trainer->store->blocks->pdata[i];
+        g_autofree char *prefix = g_strconcat(block->name, ".", NULL);
+
+        if (!vs_store_load(trainer->store, block, prefix, checkpoint, error))
+            return FALSE;
+    }
+    trainer->steps_done = (int)step;
+    *exact = g_strcmp0(engine, vs_tensor_set_text(checkpoint, ENGINE_KEY)) == 0;
+    return TRUE;
+}
+
+VsTensorSet *vs_trainer_model(VsTrainer *trainer, GError **error)
+{
+    return vs_model_export(
+        trainer->store, vs_store_block(trainer->store, trainer->recipe->model_block),
+        &trainer->recipe->generator, vs_settings_size(trainer->settings, "size"), error);
+}

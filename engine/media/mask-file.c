@@ -8,6 +8,15 @@
 
 enum { JPEG_BLOCK = 8, JPEG_NOISE = 32 };
 
+guint32 vs_mask_color(const VsMaskFormat *format, guint32 value)
+{
+    if (format->kind == VS_MASK_COLOR)
+        return value;
+    if (format->kind == VS_MASK_PALETTE)
+        return format->palette[value];
+    return (value > 255 ? value >> 8 : value) * 0x010101;
+}
+
 static inline guint32 sample_at(const VsRaster *raster, gsize pixel, int channel)
 {
     const guint8 *sample =

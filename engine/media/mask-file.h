@@ -16,6 +16,9 @@ typedef struct {
     guint32 palette[256]; /* 0xRRGGBB */
 } VsMaskFormat;
 
+/* The colour in which a file of `format` shows `value`. */
+guint32 vs_mask_color(const VsMaskFormat *format, guint32 value);
+
 /* Upright, as EXIF says. `format` may be NULL. */
 VsMask *vs_mask_read(const char *path, VsMaskFormat *format, GError **error);
 /* The same for a mask that has no EXIF of its own, but lies as a picture of `orientation` does. */

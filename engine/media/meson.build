@@ -11,6 +11,7 @@ media_libraries = [
 media_lib = static_library(
   'verisim-media',
   files(
+    'field-of-view.c',
     'image-file.c',
     'jpeg.c',
     'mask-file.c',

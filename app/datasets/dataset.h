@@ -25,10 +25,10 @@ typedef struct {
 
 typedef enum {
     VS_PROBLEM_UNREADABLE,   /* damaged, too large or not permitted: not a frame */
-    VS_PROBLEM_UNSUPPORTED,  /* a picture or video of another format: not a frame */
+    VS_PROBLEM_UNSUPPORTED,  /* of another format, or in a place for other things: not a frame */
     VS_PROBLEM_BLANK,        /* a frame, with `blank` set */
     VS_PROBLEM_MISSING_MASK, /* a frame without a mask, among frames that have one */
-    VS_PROBLEM_BAD_MASK,     /* damaged, ambiguous or of another size: its frame has no mask */
+    VS_PROBLEM_BAD_MASK,     /* damaged, ambiguous, of another size or of no frame: not used */
 } VsProblemKind;
 
 /* Such as "blank" or "missing-mask": for JSON, so not translated. */
@@ -51,6 +51,7 @@ typedef struct {
     VsSize size;
     VsBox view;  /* inside the scope's border; the whole frame in the synthetic domain */
     char *group; /* its video */
+    gboolean group_is_folder; /* after a scan: other folders of that name may be other videos */
     VsSplit split;
     gboolean blank; /* to be left out of training and export */
 } VsFrame;
@@ -73,6 +74,11 @@ struct VsDataset {
 VsDataset *vs_dataset_new(void);
 void vs_dataset_free(VsDataset *dataset);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsDataset, vs_dataset_free)
+
+/* Takes `cause`. */
+void vs_dataset_add_problem(VsDataset *dataset, VsProblemKind kind, const char *path, char *cause);
+void vs_class_free(VsClass *class);
+void vs_frame_free(VsFrame *frame);
 
 /* What `value` means in the masks of `dataset`, or NULL. */
 const VsClass *vs_dataset_class(const VsDataset *dataset, guint32 value);

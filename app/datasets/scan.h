@@ -19,7 +19,7 @@ typedef struct {
 VsDataset *vs_dataset_scan(const char *path, const char *mask_folder, const VsScanMonitor *monitor,
                            GError **error);
 
-/* The same frames by name alone, with no file opened, so that each is read once by whoever
+/* The same frames by name alone, with no picture read, so that each is read once by whoever
  * translates it: only `name`, `image_path` and `group` are set, and damaged files are among them.
  */
 VsDataset *vs_dataset_list(const char *path, GError **error);

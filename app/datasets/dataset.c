@@ -1,0 +1,177 @@
+#include "app/datasets/dataset.h"
+
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+#include "engine/media/image-file.h"
+
+#include <glib/gi18n-lib.h>
+
+static const char *const split_names[VS_SPLIT_COUNT] = {"train", "validation", "test"};
+
+const char *vs_split_name(VsSplit split)
+{
+    return split_names[split];
+}
+
+gboolean vs_split_parse(const char *name, VsSplit *split, GError **error)
+{
+    for (VsSplit known = 0; known < VS_SPLIT_COUNT; known++) {
+        if (g_str_equal(name, split_names[known])) {
+            *split = known;
+            return TRUE;
+        }
+    }
+    return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                   _("“%s” is not a split: choose train, validation or test"), vs_file_label(name));
+}
+
+const char *vs_problem_kind_name(VsProblemKind kind)
+{
+    static const char *const names[] = {
+        [VS_PROBLEM_UNREADABLE] = "unreadable", [VS_PROBLEM_UNSUPPORTED] = "unsupported",
+        [VS_PROBLEM_BLANK] = "blank",           [VS_PROBLEM_MISSING_MASK] = "missing-mask",
+        [VS_PROBLEM_BAD_MASK] = "bad-mask",
+    };
+
+    return names[kind];
+}
+
+void vs_frame_free(VsFrame *frame)
+{
+    g_free(frame->name);
+    g_free(frame->image_path);
+    g_free(frame->mask_path);
+    g_free(frame->group);
+    g_free(frame);
+}
+
+void vs_class_free(VsClass *class)
+{
+    g_free(class->name);
+    g_free(class);
+}
+
+static void free_problem(gpointer data)
+{
+    VsProblem *problem = data;
+
+    g_free(problem->path);
+    g_free(problem->cause);
+    g_free(problem);
+}
+
+VsDataset *vs_dataset_new(void)
+{
+    VsDataset *dataset = g_new0(VsDataset, 1);
+
+    dataset->frames = g_ptr_array_new_with_free_func((GDestroyNotify)vs_frame_free);
+    dataset->classes = g_ptr_array_new_with_free_func((GDestroyNotify)vs_class_free);
+    dataset->problems = g_ptr_array_new_with_free_func(free_problem);
+    return dataset;
+}
+
+void vs_dataset_free(VsDataset *dataset)
+{
+    g_ptr_array_unref(dataset->frames);
+    g_ptr_array_unref(dataset->classes);
+    g_ptr_array_unref(dataset->problems);
+    g_free(dataset->folder);
+    g_free(dataset->mask_folder);
+    g_free(dataset->layout);
+    g_free(dataset);
+}
+
+void vs_dataset_add_problem(VsDataset *dataset, VsProblemKind kind, const char *path, char *cause)
+{
+    VsProblem *problem = g_new0(VsProblem, 1);
+
+    problem->kind = kind;
+    problem->path = g_strdup(path);
+    problem->cause = cause;
+    g_ptr_array_add(dataset->problems, problem);
+}
+
+const VsClass *vs_dataset_class(const VsDataset *dataset, guint32 value)
+{
+    guint low = 0, high = dataset->classes->len;
+
+    while (low < high) {
+        guint middle = (low + high) / 2;
+        const VsClass *class = dataset->classes->pdata[middle];
+
+        if (class->value == value)
+            return class;
+        if (class->value < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+VsImage *vs_frame_read_image(const VsFrame *frame, GError **error)
+{
+    g_autoptr(VsImage) image = vs_image_read(frame->image_path, error);
+
+    if (!image || (image->width == frame->size.width && image->height == frame->size.height))
+        return g_steal_pointer(&image);
+    vs_fail(error, VS_ERROR_BAD_INPUT,
+            _("The picture has changed from %dx%d to %dx%d. Add its folder again"),
+            frame->size.width, frame->size.height, image->width, image->height);
+    vs_file_blame(frame->image_path, error);
+    return NULL;
+}
+
+/* A mask that fits is upright. One that fits sideways was drawn on the picture as it is stored. */
+static VsMask *read_upright_mask(const VsFrame *frame, VsMaskFormat *format, GError **error)
+{
+    g_autoptr(VsMask) mask = vs_mask_read(frame->mask_path, format, error);
+    int orientation;
+
+    if (!mask || mask->width == mask->height || mask->width != frame->size.height ||
+        mask->height != frame->size.width)
+        return g_steal_pointer(&mask);
+
+    g_autoptr(VsImage) image = vs_image_read_turned(frame->image_path, &orientation, error);
+
+    return image ? vs_mask_read_turned(frame->mask_path, orientation, format, error) : NULL;
+}
+
+VsMask *vs_frame_read_mask(const VsFrame *frame, VsMaskFormat *format, GError **error)
+{
+    g_return_val_if_fail(frame->mask_path, NULL);
+
+    VsMaskFormat stored;
+    g_autoptr(VsMask) mask = read_upright_mask(frame, &stored, error);
+
+    if (!mask)
+        return NULL;
+    if (mask->width != frame->size.width || mask->height != frame->size.height) {
+        vs_fail(error, VS_ERROR_BAD_INPUT, _("The mask is %dx%d, but its frame is %dx%d"),
+                mask->width, mask->height, frame->size.width, frame->size.height);
+        vs_file_blame(frame->mask_path, error);
+        return NULL;
+    }
+    if (frame->dataset->color_masks && stored.kind != VS_MASK_COLOR) {
+        for (gsize i = 0; i < (gsize)mask->width * mask->height; i++)
+            mask->values[i] = vs_mask_color(&stored, mask->values[i]);
+        stored.kind = VS_MASK_COLOR;
+        stored.palette_size = 0;
+    }
+    if (format)
+        *format = stored;
+    return g_steal_pointer(&mask);
+}
+
+VsMask *vs_frame_read_shared_mask(const VsFrame *frame, GError **error)
+{
+    VsMask *mask = vs_frame_read_mask(frame, NULL, error);
+    const VsClass *class = NULL;
+
+    for (gsize i = 0; mask && i < (gsize)mask->width * mask->height; i++) {
+        if (!class || class->value != mask->values[i])
+            class = vs_dataset_class(frame->dataset, mask->values[i]);
+        mask->values[i] = class && class->shared >= 0 ? (guint32)class->shared : G_MAXUINT32;
+    }
+    return mask;
+}

@@ -1,0 +1,197 @@
+#include "app/project/database.h"
+
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+
+enum {
+    APPLICATION_ID = 0x5653494d, /* "VSIM" */
+    SCHEMA_VERSION = 1,
+    LOCK_WAIT_MS = 30000,
+};
+
+/* A dataset's folders are kept both as they were and as ways from the project, so that they are
+ * found whether the project moves with them or without. Its files are ways from those folders. */
+static const char schema[] =
+    "CREATE TABLE datasets ("
+    " id INTEGER PRIMARY KEY AUTOINCREMENT, domain INTEGER NOT NULL,"
+    " folder TEXT NOT NULL, folder_way TEXT NOT NULL, mask_folder TEXT, mask_folder_way TEXT,"
+    " layout TEXT NOT NULL, simulated INTEGER NOT NULL, color_masks INTEGER NOT NULL);"
+    "CREATE TABLE frames ("
+    " id INTEGER PRIMARY KEY AUTOINCREMENT, dataset INTEGER NOT NULL, position INTEGER NOT NULL,"
+    " name TEXT NOT NULL, image TEXT NOT NULL, mask TEXT, group_name TEXT NOT NULL,"
+    " split INTEGER NOT NULL, blank INTEGER NOT NULL,"
+    " width INTEGER NOT NULL, height INTEGER NOT NULL,"
+    " view_x INTEGER NOT NULL, view_y INTEGER NOT NULL,"
+    " view_width INTEGER NOT NULL, view_height INTEGER NOT NULL, UNIQUE (dataset, position));"
+    "CREATE TABLE classes ("
+    " dataset INTEGER NOT NULL, value INTEGER NOT NULL, name TEXT, ignored INTEGER NOT NULL,"
+    " color INTEGER NOT NULL, pixels INTEGER NOT NULL, frames INTEGER NOT NULL,"
+    " PRIMARY KEY (dataset, value));"
+    "CREATE TABLE problems ("
+    " dataset INTEGER NOT NULL, kind INTEGER NOT NULL, file TEXT NOT NULL, cause TEXT NOT NULL);";
+
+struct VsDatabase {
+    sqlite3 *connection;
+    VsDatabaseUse use;
+    char *folder, *path;
+    GError *failure;
+};
+
+static void fail_as_damaged(VsDatabase *database)
+{
+    if (!database->failure)
+        vs_fail(&database->failure, VS_ERROR_BAD_INPUT,
+                _("The file is damaged, or is not a Verisim project"));
+}
+
+static void check(VsDatabase *database, int status)
+{
+    if (database->failure || status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
+        return;
+
+    int cause = sqlite3_system_errno(database->connection);
+
+    if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR)
+        fail_as_damaged(database);
+    else
+        vs_fail(&database->failure, VS_ERROR_FAILED, "%s",
+                cause && (status == SQLITE_IOERR || status == SQLITE_CANTOPEN)
+                    ? g_strerror(cause)
+                    : sqlite3_errstr(status));
+}
+
+static void run_script(VsDatabase *database, const char *sql)
+{
+    if (!database->failure)
+        check(database, sqlite3_exec(database->connection, sql, NULL, NULL, NULL));
+}
+
+static gboolean report(const VsDatabase *database, GError **error)
+{
+    if (!database->failure)
+        return TRUE;
+    g_propagate_error(error, g_error_copy(database->failure));
+    vs_file_blame(database->path, error);
+    return FALSE;
+}
+
+static void check_version(VsDatabase *database)
+{
+    g_autoptr(sqlite3_stmt) query = vs_database_query(
+        database, "SELECT * FROM pragma_application_id, pragma_user_version", NULL);
+
+    if (!vs_database_next(database, query))
+        return;
+
+    int version = sqlite3_column_int(query, 1);
+
+    if (sqlite3_column_int(query, 0) != APPLICATION_ID || version < 1)
+        fail_as_damaged(database);
+    else if (version > SCHEMA_VERSION)
+        vs_fail(&database->failure, VS_ERROR_BAD_INPUT,
+                _("A newer Verisim made this project (format %d; this one reads up to %d). Update "
+                  "Verisim to open it"),
+                version, SCHEMA_VERSION);
+}
+
+VsDatabase *vs_database_begin(const char *folder, VsDatabaseUse use, GError **error)
+{
+    g_autoptr(VsDatabase) database = g_new0(VsDatabase, 1);
+    gboolean create = use == VS_DATABASE_CREATE;
+
+    database->use = use;
+    database->folder = g_strdup(folder);
+    database->path = g_build_filename(folder, VS_DATABASE_NAME, NULL);
+    check(database, sqlite3_open_v2(create ? ":memory:" : database->path, &database->connection,
+                                    SQLITE_OPEN_READWRITE, NULL));
+    check(database, sqlite3_busy_timeout(database->connection, LOCK_WAIT_MS));
+    /* The default rollback journal stays: WAL fails on a cluster's shared disk. */
+    run_script(database, use == VS_DATABASE_READ ? "BEGIN" : "BEGIN IMMEDIATE");
+    if (create) {
+        g_autofree char *stamp = g_strdup_printf(
+            "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, SCHEMA_VERSION);
+
+        run_script(database, stamp);
+        run_script(database, schema);
+    }
+    check_version(database);
+    return report(database, error) ? g_steal_pointer(&database) : NULL;
+}
+
+gboolean vs_database_commit(VsDatabase *database, GError **error)
+{
+    run_script(database, "COMMIT");
+    if (database->failure || database->use != VS_DATABASE_CREATE)
+        return report(database, error);
+
+    sqlite3_int64 size;
+    void *bytes = sqlite3_serialize(database->connection, "main", &size, 0);
+    gboolean done = bytes ? vs_file_write(database->path, bytes, (gsize)size, error)
+                          : vs_fail(error, VS_ERROR_NO_MEMORY, _("Not enough memory"));
+
+    sqlite3_free(bytes);
+    return done;
+}
+
+void vs_database_free(VsDatabase *database)
+{
+    sqlite3_close_v2(database->connection);
+    g_clear_error(&database->failure);
+    g_free(database->folder);
+    g_free(database->path);
+    g_free(database);
+}
+
+const char *vs_database_folder(const VsDatabase *database)
+{
+    return database->folder;
+}
+
+sqlite3_stmt *vs_database_query(VsDatabase *database, const char *sql, const VsValue *values)
+{
+    sqlite3_stmt *query = NULL;
+
+    if (!database->failure)
+        check(database, sqlite3_prepare_v2(database->connection, sql, -1, &query, NULL));
+    for (int i = 0; values && i < sqlite3_bind_parameter_count(query); i++)
+        check(database, values[i].is_text
+                            ? sqlite3_bind_text(query, i + 1, values[i].text, -1, SQLITE_TRANSIENT)
+                            : sqlite3_bind_int64(query, i + 1, values[i].number));
+    return query;
+}
+
+gboolean vs_database_next(VsDatabase *database, sqlite3_stmt *query)
+{
+    int status = database->failure ? SQLITE_DONE : sqlite3_step(query);
+
+    check(database, status);
+    return status == SQLITE_ROW;
+}
+
+gint64 vs_database_run(VsDatabase *database, const char *sql, const VsValue *values)
+{
+    g_autoptr(sqlite3_stmt) query = vs_database_query(database, sql, values);
+
+    vs_database_next(database, query);
+    return sqlite3_last_insert_rowid(database->connection);
+}
+
+const char *vs_database_text(sqlite3_stmt *query, int column)
+{
+    const unsigned char *text = sqlite3_column_text(query, column);
+
+    return text ? (const char *)text : "";
+}
+
+int vs_database_number(VsDatabase *database, sqlite3_stmt *query, int column, int lowest,
+                       int highest)
+{
+    gint64 number = sqlite3_column_int64(query, column);
+
+    if (number >= lowest && number <= highest)
+        return (int)number;
+    fail_as_damaged(database);
+    return lowest;
+}

@@ -1,3 +1,4 @@
+#include "app/datasets/paths.h"
 #include "app/jobs/export-plan.h"
 #include "app/jobs/job-private.h"
 #include "app/jobs/manifest.h"
@@ -109,7 +110,10 @@ static gboolean check_something_left(const Export *export, GError **error)
 
 static gboolean check_outside(const char *out, const char *folder, GError **error)
 {
-    return !folder || !vs_path_is_within(out, folder) ||
+    g_autofree char *real_out = vs_path_real(out);
+    g_autofree char *real_folder = folder ? vs_path_real(folder) : NULL;
+
+    return !folder || !vs_path_is_within(real_out, real_folder) ||
            vs_fail(error, VS_ERROR_BAD_INPUT,
                    _("%s lies in %s, which the project reads and never writes; name another "
                      "folder"),

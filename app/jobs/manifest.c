@@ -31,7 +31,7 @@ void vs_describe_classes(const GPtrArray *classes, JsonObject *object)
     }
 }
 
-void vs_describe_left_out(const VsExportPlan *plan, JsonObject *object)
+static void describe_left_out(const VsExportPlan *plan, JsonObject *object)
 {
     JsonArray *array = vs_json_add_array(object, "left_out");
 
@@ -92,7 +92,7 @@ gboolean vs_manifest_write(const VsExportPlan *plan, const VsOrigin *origin, con
     JsonArray *frames = vs_json_add_array(manifest, "frames");
     for (guint i = 0; i < plan->frames->len; i++)
         describe_frame(plan->frames->pdata[i], vs_json_add_element(frames));
-    vs_describe_left_out(plan, manifest);
+    describe_left_out(plan, manifest);
     return write_class_names(classes, folder, error) &&
            vs_document_write(manifest, folder, VS_MANIFEST, error);
 }

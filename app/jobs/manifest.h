@@ -20,6 +20,5 @@ char *vs_export_file(const char *kind, const VsFrame *frame);
 gboolean vs_manifest_write(const VsExportPlan *plan, const VsOrigin *origin, const char *folder,
                            GError **error);
 
-/* These add the members "classes" and "left_out", as the manifest has them. */
+/* Adds the member "classes", as the manifest has it. */
 void vs_describe_classes(const GPtrArray *classes, JsonObject *object);
-void vs_describe_left_out(const VsExportPlan *plan, JsonObject *object);

@@ -1,8 +1,8 @@
 #include "app/jobs/translate.h"
 
+#include "app/datasets/paths.h"
 #include "app/jobs/job-private.h"
 #include "app/jobs/model.h"
-#include "app/project/staging.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/image-file.h"
@@ -30,12 +30,20 @@ static char *output_path(const char *out, const VsFrame *frame)
 
 static gboolean check_out(const Translate *translate, const GPtrArray *frames, GError **error)
 {
-    if (vs_is_same_file(translate->out, translate->input))
-        return vs_fail(error, VS_ERROR_BAD_INPUT,
-                       _("%s is the input, and nothing is written there; name another folder"),
-                       vs_file_label(translate->out));
+    g_autofree char *out = vs_path_real(translate->out);
+    gboolean whole_folder = g_file_test(translate->input, G_FILE_TEST_IS_DIR);
+
     for (guint i = 0; i < frames->len; i++) {
-        g_autofree char *path = output_path(translate->out, frames->pdata[i]);
+        const VsFrame *frame = frames->pdata[i];
+        g_autofree char *path = output_path(translate->out, frame);
+        g_autofree char *folder = g_path_get_dirname(frame->image_path);
+        g_autofree char *real_folder = vs_path_real(folder);
+
+        if (whole_folder && g_str_equal(out, real_folder))
+            return vs_fail(error, VS_ERROR_BAD_INPUT,
+                           _("%s holds the originals, and nothing is written among them; name "
+                             "another folder"),
+                           vs_file_label(translate->out));
         if (g_file_test(path, G_FILE_TEST_EXISTS))
             return vs_fail(error, VS_ERROR_BAD_INPUT,
                            _("%s exists, and is never overwritten; name another folder"),

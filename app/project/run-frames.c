@@ -10,8 +10,6 @@
 
 #define FILE_NAME "frames.json"
 
-static const char *const domain_keys[VS_DOMAIN_COUNT] = {"synthetic", "real"};
-
 typedef struct {
     GPtrArray *frames; /* VsFrame, which their datasets own */
     gboolean has_masks;
@@ -99,7 +97,7 @@ gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
     json_object_set_int_member(document, "shared_classes", snapshot->shared_classes);
     for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++) {
         const GPtrArray *datasets = snapshot->domains[domain].datasets;
-        JsonArray *entries = vs_json_add_array(document, domain_keys[domain]);
+        JsonArray *entries = vs_json_add_array(document, vs_domain_name(domain));
         guint count = 0;
 
         for (guint i = 0; i < datasets->len; i++)
@@ -196,7 +194,7 @@ static gboolean read_dataset(const Reading *reading, JsonObject *entry, Domain *
 
 static gboolean read_domain(const Reading *reading, JsonObject *document, VsDomainKind kind)
 {
-    g_autoptr(GPtrArray) entries = vs_json_objects(document, domain_keys[kind]);
+    g_autoptr(GPtrArray) entries = vs_json_objects(document, vs_domain_name(kind));
     Domain *domain = &reading->frames->domains[kind];
 
     for (guint i = 0; entries && i < entries->len; i++)

@@ -9,6 +9,11 @@
 
 enum { MAX_NAME_BYTES = 200 };
 
+const char *vs_domain_name(VsDomainKind domain)
+{
+    return domain == VS_REAL ? "real" : "synthetic";
+}
+
 const char *vs_direction_name(VsDirection direction)
 {
     return direction == VS_TO_REAL ? "to-real" : "to-virtual";

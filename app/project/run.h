@@ -4,6 +4,9 @@
 #include "app/project/project.h"
 #include "engine/train/trainer.h"
 
+/* "synthetic" or "real": for files and the command line, so not translated. */
+const char *vs_domain_name(VsDomainKind domain);
+
 typedef enum { VS_TO_REAL, VS_TO_VIRTUAL } VsDirection;
 
 /* "to-real" or "to-virtual": for files and the command line, so not translated. */

@@ -1,5 +1,6 @@
 #include "app/project/staging.h"
 
+#include "app/datasets/paths.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 
@@ -49,24 +50,6 @@ char *vs_path_stamp(const char *path)
                            (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
-gboolean vs_is_same_file(const char *first, const char *second)
-{
-    struct stat a, b;
-
-    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
-gboolean vs_path_is_within(const char *path, const char *folder)
-{
-    g_autofree char *real = realpath(path, NULL);
-    const char *known = real ? real : path;
-    g_autofree char *parent = g_path_get_dirname(known);
-
-    return vs_is_same_file(known, folder) ||
-           (!g_str_equal(parent, known) && vs_path_is_within(parent, folder));
-}
-
 static gboolean check_unused(const char *target, GError **error)
 {
     g_auto(GStrv) names = vs_folder_names(target);
@@ -107,7 +90,7 @@ static gboolean claim(VsStaging *staging, GError **error)
 
 VsStaging *vs_staging_new(const char *path, GError **error)
 {
-    g_autofree char *target = g_canonicalize_filename(path, NULL);
+    g_autofree char *target = vs_path_real(path);
     g_autoptr(VsStaging) staging = g_new0(VsStaging, 1);
     g_autofree char *parent = g_path_get_dirname(target);
     g_autofree char *name = g_path_get_basename(target);

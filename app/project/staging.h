@@ -22,6 +22,3 @@ gboolean vs_staging_publish(VsStaging *staging, const char *last, GError **error
 GStrv vs_folder_names(const char *folder);
 /* Text that differs once the file or folder has been changed, replaced or removed. */
 char *vs_path_stamp(const char *path);
-/* Both see through links. `path` need not exist, and counts as within itself. */
-gboolean vs_is_same_file(const char *first, const char *second);
-gboolean vs_path_is_within(const char *path, const char *folder);

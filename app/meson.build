@@ -15,3 +15,4 @@ run_sources = files(
   'project/staging.c',
 )
 subdir('jobs')
+subdir('cli')

@@ -15,6 +15,7 @@ static JsonObject *describe_class(const VsClass *class, JsonArray *array)
     json_object_set_int_member(entry, "value", class->value);
     json_object_set_string_member(entry, "name", class->name);
     json_object_set_string_member(entry, "color", color);
+    json_object_set_boolean_member(entry, "ignored", class->ignored);
     return entry;
 }
 
@@ -25,7 +26,6 @@ void vs_describe_classes(const GPtrArray *classes, JsonObject *object)
     for (guint i = 0; i < classes->len; i++) {
         const VsClass *class = classes->pdata[i];
         JsonObject *entry = describe_class(class, array);
-        json_object_set_boolean_member(entry, "ignored", class->ignored);
         json_object_set_int_member(entry, "frames", class->frames);
         json_object_set_double_member(entry, "share", class->share);
     }
@@ -69,7 +69,7 @@ static gboolean write_class_names(const GPtrArray *classes, const char *folder, 
 
     for (guint i = 0; i < classes->len; i++) {
         const VsClass *class = classes->pdata[i];
-        if (class->named && !class->ignored)
+        if (class->named)
             describe_class(class, array);
     }
     return json_array_get_length(array) == 0 ||

@@ -1,4 +1,9 @@
-jobs_dependencies = [project_dep, simulate_dep, get_variable('engine_dep', []), dependency('zlib', include_type: 'system')]
+jobs_dependencies = [
+  project_dep,
+  simulate_dep,
+  engine_dep,
+  dependency('zlib', include_type: 'system'),
+]
 jobs_lib = static_library(
   'verisim-jobs',
   run_sources,

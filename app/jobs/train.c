@@ -5,6 +5,7 @@
 #include "app/project/run-curves.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
+#include "engine/media/weights.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -81,7 +82,7 @@ static void explain_failure(const VsOpenRun *run, GError **error)
     if (run->record->checkpoint == 0)
         return;
 
-    char *message = g_strdup_printf(_("%s. The checkpoint of step %d is kept"), (*error)->message,
+    char *message = g_strdup_printf(_("%s\nThe checkpoint of step %d is kept."), (*error)->message,
                                     run->record->checkpoint);
     g_free((*error)->message);
     (*error)->message = message;
@@ -131,6 +132,14 @@ static void describe_end(VsTrainResult *result)
     memcpy(result->losses, curves->last, sizeof result->losses);
 }
 
+static gboolean has_whole_model(const char *run_folder)
+{
+    g_autofree char *path = vs_run_model_path(run_folder);
+    g_autoptr(VsTensorSet) model = vs_weights_read(path, NULL);
+
+    return model != NULL;
+}
+
 static gboolean run_job(VsJob *job, gpointer state, GError **error)
 {
     Train *train = state;
@@ -144,9 +153,8 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
         return FALSE;
     describe_start(result, run, backend);
 
-    g_autofree char *model = vs_run_model_path(run->folder);
     if (result->steps_done == result->steps && run->record->state == VS_RUN_FINISHED &&
-        g_file_test(model, G_FILE_TEST_EXISTS)) {
+        has_whole_model(run->folder)) {
         vs_job_note(job, _("The run is already finished, at step %d. A higher --steps extends it."),
                     result->steps);
     } else if (!train_run(job, train, run, error)) {

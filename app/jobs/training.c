@@ -25,7 +25,7 @@ struct VsTraining {
     VsCurveWriter *curves;
     gint64 curves_written;
     GPtrArray *preview_sources; /* VsImage; NULL before the first preview */
-    gboolean previews_failed, was_negative;
+    gboolean previews_failed, was_negative, has_skipped;
     int previewed;
 
     VsTrainer *trainer;
@@ -356,6 +356,11 @@ gboolean vs_training_step(VsTraining *training, GError **error)
     if (!on_engine(step_task, &(Call){.self = training}, error))
         return FALSE;
     training->done++;
+    if (training->last.skipped && !training->has_skipped)
+        vs_job_note(training->job,
+                    _("Step %d gave a number that is not finite. Such updates are left out."),
+                    training->done);
+    training->has_skipped |= training->last.skipped;
     vs_curve_writer_add(training->curves, &training->last, training->last_seconds);
     return write_what_is_due(training, error) && replay_changes(training, error);
 }

@@ -1,5 +1,6 @@
 #include "app/project/run-frames.h"
 
+#include "app/datasets/paths.h"
 #include "app/project/document.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
@@ -34,23 +35,32 @@ static gint64 file_size(const char *path, GError **error)
     return -1;
 }
 
-/* A file inside the project moves with it. Escapes keep a name that is not UTF-8 exact. */
-static gboolean describe_file(JsonObject *entry, const char *key, const char *path, GFile *project,
-                              GError **error)
+/* Escapes keep a name that is not UTF-8 exact. */
+static void put_path(JsonObject *object, const char *key, const char *path)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autofree char *relative = g_file_get_relative_path(project, file);
-    g_autofree char *escaped = g_uri_escape_string(relative ? relative : path, "/ ", TRUE);
+    g_autofree char *escaped = g_uri_escape_string(path, "/ ", TRUE);
+
+    json_object_set_string_member(object, key, escaped);
+}
+
+static char *get_path(JsonObject *object, const char *key)
+{
+    g_autofree char *path = g_uri_unescape_string(vs_json_text(object, key), NULL);
+
+    return path ? g_canonicalize_filename(path, "/") : NULL;
+}
+
+static gboolean describe_file(JsonObject *entry, const char *key, const char *path, GError **error)
+{
     JsonObject *object = vs_json_add_object(entry, key);
     gint64 size = file_size(path, error);
 
-    json_object_set_string_member(object, "path", escaped);
+    put_path(object, "path", path);
     json_object_set_int_member(object, "bytes", size);
     return size >= 0;
 }
 
-static gboolean describe_frame(JsonObject *entry, const VsFrame *frame, GFile *project,
-                               GError **error)
+static gboolean describe_frame(JsonObject *entry, const VsFrame *frame, GError **error)
 {
     JsonObject *view = vs_json_add_object(entry, "view");
 
@@ -60,12 +70,12 @@ static gboolean describe_frame(JsonObject *entry, const VsFrame *frame, GFile *p
     json_object_set_int_member(view, "y", frame->view.y);
     json_object_set_int_member(view, "width", frame->view.width);
     json_object_set_int_member(view, "height", frame->view.height);
-    return describe_file(entry, "image", frame->image_path, project, error) &&
-           (!frame->mask_path || describe_file(entry, "mask", frame->mask_path, project, error));
+    return describe_file(entry, "image", frame->image_path, error) &&
+           (!frame->mask_path || describe_file(entry, "mask", frame->mask_path, error));
 }
 
-static gboolean describe_dataset(JsonObject *entry, const VsDataset *dataset, GFile *project,
-                                 guint *count, GError **error)
+static gboolean describe_dataset(JsonObject *entry, const VsDataset *dataset, guint *count,
+                                 GError **error)
 {
     JsonArray *classes = vs_json_add_array(entry, "classes");
     JsonArray *frames = vs_json_add_array(entry, "frames");
@@ -81,7 +91,7 @@ static gboolean describe_dataset(JsonObject *entry, const VsDataset *dataset, GF
         const VsFrame *frame = dataset->frames->pdata[i];
         if (frame->split != VS_SPLIT_TRAIN || frame->blank)
             continue;
-        if (!describe_frame(vs_json_add_element(frames), frame, project, error))
+        if (!describe_frame(vs_json_add_element(frames), frame, error))
             return FALSE;
         ++*count;
     }
@@ -92,8 +102,8 @@ gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
                              const VsProjectSnapshot *snapshot, GError **error)
 {
     g_autoptr(JsonObject) document = vs_document_new("verisim-frames");
-    g_autoptr(GFile) project = g_file_new_for_path(project_folder);
 
+    put_path(document, "project", project_folder);
     json_object_set_int_member(document, "shared_classes", snapshot->shared_classes);
     for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++) {
         const GPtrArray *datasets = snapshot->domains[domain].datasets;
@@ -101,8 +111,7 @@ gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
         guint count = 0;
 
         for (guint i = 0; i < datasets->len; i++)
-            if (!describe_dataset(vs_json_add_element(entries), datasets->pdata[i], project, &count,
-                                  error))
+            if (!describe_dataset(vs_json_add_element(entries), datasets->pdata[i], &count, error))
                 return FALSE;
         if (count == 0)
             return vs_fail(error, VS_ERROR_BAD_INPUT,
@@ -119,6 +128,7 @@ gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
 typedef struct {
     VsRunFrames *frames;
     const char *run_folder, *project_folder;
+    const char *first_project_folder; /* where the project was when the run was made */
     GError **error;
 } Reading;
 
@@ -129,11 +139,18 @@ static gboolean damaged(const Reading *reading)
 
 static gboolean read_file(const Reading *reading, JsonObject *object, char **path)
 {
-    g_autofree char *stored = g_uri_unescape_string(vs_json_text(object, "path"), NULL);
+    g_autofree char *stayed = get_path(object, "path");
 
-    if (!stored)
+    if (!stayed || !reading->first_project_folder)
         return damaged(reading);
-    *path = g_canonicalize_filename(stored, reading->project_folder);
+
+    /* A project may have moved with its frames, or without. */
+    g_autofree char *way = vs_path_relative(stayed, reading->first_project_folder);
+    g_autofree char *moved = g_canonicalize_filename(way, reading->project_folder);
+    gboolean has_moved = g_file_test(moved, G_FILE_TEST_EXISTS) &&
+                         (vs_path_is_within(moved, reading->project_folder) ||
+                          !g_file_test(stayed, G_FILE_TEST_EXISTS));
+    *path = has_moved ? g_steal_pointer(&moved) : g_steal_pointer(&stayed);
 
     gint64 size = file_size(*path, reading->error);
     if (size != vs_json_count(object, "bytes"))
@@ -207,7 +224,8 @@ VsRunFrames *vs_run_frames_read(const char *run_folder, const char *project_fold
 {
     g_autoptr(JsonObject) document = vs_document_read(run_folder, FILE_NAME, error);
     g_autoptr(VsRunFrames) frames = g_new0(VsRunFrames, 1);
-    Reading reading = {frames, run_folder, project_folder, error};
+    g_autofree char *first_project_folder = get_path(document, "project");
+    Reading reading = {frames, run_folder, project_folder, first_project_folder, error};
     gint64 shared_classes = vs_json_count(document, "shared_classes");
 
     frames->datasets = g_ptr_array_new_with_free_func((GDestroyNotify)vs_dataset_free);

@@ -1,0 +1,51 @@
+/* What a command of `verisim` is made of. docs/command-line.md is their manual. */
+#pragma once
+
+#include "app/jobs/engine.h"
+#include "app/project/document.h"
+
+/* One call of a command, and the two forms of its answer. */
+typedef struct {
+    GStrv operands;
+    VsEngine *engine; /* if the command computes */
+    GString *text;
+    JsonObject *json;
+} VsCall;
+
+/* Its texts are untranslated. */
+typedef struct {
+    const char *name;
+    const char *operands; /* a word for each, such as "MODEL INPUT" */
+    const char *required; /* the options that it cannot do without, for the usage line */
+    const char *summary;
+    const GOptionEntry *options;
+    gboolean computes; /* takes --device and --precision */
+    gboolean (*run)(VsCall *call, GError **error);
+} VsCommand;
+
+/* Values stay the bytes that were typed, so that a path works in any locale. */
+#define VS_OPTION(name, variable, value, help)                                                     \
+    {name, 0, 0, G_OPTION_ARG_FILENAME, variable, help, value}
+#define VS_REPEATED_OPTION(name, variable, value, help)                                            \
+    {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value}
+#define VS_FLAG(name, variable, help) {name, 0, 0, G_OPTION_ARG_NONE, variable, help, NULL}
+
+extern const VsCommand vs_add_command, vs_doctor_command, vs_export_command, vs_inspect_command,
+    vs_methods_command, vs_new_command, vs_open_command, vs_simulate_command, vs_train_command,
+    vs_translate_command;
+
+enum { VS_EXIT_DONE, VS_EXIT_FAILED, VS_EXIT_USAGE };
+
+/* Reads `words`, of which the first is the command's name, runs it, prints its answer, and returns
+ * the exit status. */
+int vs_command_main(const VsCommand *command, GStrv words);
+
+/* Fails as wrong usage if `value` is NULL. */
+gboolean vs_require(gconstpointer value, const char *option, GError **error);
+/* Adds a line to the answer that is for people. */
+void vs_say(VsCall *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Adds a path to a JSON object, or null for NULL. */
+void vs_put_path(JsonObject *object, const char *key, const char *path);
+
+/* Becomes the studio, which opens `project` unless that is NULL. Returns only if it cannot. */
+gboolean vs_become_studio(const char *project, GError **error);

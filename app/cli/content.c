@@ -1,0 +1,65 @@
+#include "app/cli/content.h"
+
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+
+static void say_classes(VsCall *call, const GPtrArray *classes)
+{
+    for (guint i = 0; i < classes->len; i++) {
+        const VsClass *class = classes->pdata[i];
+
+        if (class->ignored)
+            vs_say(call, _("  %8u          ignored"), class->value);
+        else
+            vs_say(call, "  %8u  %5.1f%%  %s", class->value, 100 * class->share, class->name);
+    }
+}
+
+void vs_say_frames(VsCall *call, const char *title, const GPtrArray *frames,
+                   const GPtrArray *classes)
+{
+    guint masks = 0, blanks = 0, splits[VS_SPLIT_COUNT] = {0};
+
+    for (guint i = 0; i < frames->len; i++) {
+        const VsFrame *frame = frames->pdata[i];
+        masks += frame->mask_path != NULL;
+        if (frame->blank)
+            blanks++;
+        else
+            splits[frame->split]++;
+    }
+    vs_say(call,
+           g_dngettext(GETTEXT_PACKAGE, "%s: %u frame, %u with a mask",
+                       "%s: %u frames, %u with a mask", frames->len),
+           title, frames->len, masks);
+    vs_say(call, _("  %u train, %u validation, %u test, %u blank and left out"),
+           splits[VS_SPLIT_TRAIN], splits[VS_SPLIT_VALIDATION], splits[VS_SPLIT_TEST], blanks);
+    if (classes->len > 0)
+        vs_say(call, _("     value   share  class"));
+    say_classes(call, classes);
+}
+
+void vs_tell_problem(VsCall *call, JsonArray *array, const char *path, const char *kind,
+                     const char *cause)
+{
+    JsonObject *entry = vs_json_add_element(array);
+
+    vs_put_path(entry, "file", path);
+    if (kind)
+        json_object_set_string_member(entry, "reason", kind);
+    json_object_set_string_member(entry, "cause", cause);
+    vs_say(call, "    %s: %s", vs_file_label(path), cause);
+}
+
+void vs_tell_problems(VsCall *call, JsonArray *array, const GPtrArray *problems)
+{
+    if (problems->len > 0)
+        vs_say(call, g_dngettext(GETTEXT_PACKAGE, "  %u problem:", "  %u problems:", problems->len),
+               problems->len);
+    for (guint i = 0; i < problems->len; i++) {
+        const VsProblem *problem = problems->pdata[i];
+        vs_tell_problem(call, array, problem->path, vs_problem_kind_name(problem->kind),
+                        problem->cause);
+    }
+}

@@ -1,0 +1,128 @@
+/* `new` and `add`. */
+#include "app/jobs/import.h"
+
+#include "app/cli/content.h"
+#include "app/cli/terminal.h"
+#include "app/jobs/manifest.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+
+static GStrv folders[VS_DOMAIN_COUNT], masks[VS_DOMAIN_COUNT];
+static char *split;
+
+static const GOptionEntry options[] = {
+    VS_REPEATED_OPTION("synthetic", &folders[VS_SYNTHETIC], "PATH",
+                       N_("A folder of renders; may be repeated")),
+    VS_REPEATED_OPTION("real", &folders[VS_REAL], "PATH",
+                       N_("A folder of real frames; may be repeated")),
+    VS_REPEATED_OPTION("synthetic-masks", &masks[VS_SYNTHETIC], "DIR",
+                       N_("The renders' masks, if they are not found")),
+    VS_REPEATED_OPTION("real-masks", &masks[VS_REAL], "DIR",
+                       N_("The real frames' masks, if they are not found")),
+    VS_OPTION("split", &split, "NAME",
+              N_("train, validation or test; by default the folders' names decide, or else train")),
+    G_OPTION_ENTRY_NULL,
+};
+
+static guint count_of(GStrv values)
+{
+    return values ? g_strv_length(values) : 0;
+}
+
+static GArray *read_sources(GError **error)
+{
+    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(VsDatasetSource));
+    VsDatasetSource source = {.has_split = split != NULL};
+
+    if (split && !vs_split_parse(split, &source.split, error))
+        return NULL;
+    for (source.domain = 0; source.domain < VS_DOMAIN_COUNT; source.domain++) {
+        guint count = count_of(folders[source.domain]), masked = count_of(masks[source.domain]);
+
+        if (masked > count || (masked > 1 && masked < count)) {
+            vs_fail(error, VS_ERROR_INVALID_SETTING,
+                    _("--%1$s-masks goes with --%1$s: give it once, or once for each folder"),
+                    vs_domain_name(source.domain));
+            return NULL;
+        }
+        for (guint i = 0; i < count; i++) {
+            source.folder = folders[source.domain][i];
+            source.mask_folder = masked ? masks[source.domain][MIN(i, masked - 1)] : NULL;
+            g_array_append_val(sources, source);
+        }
+    }
+    return g_steal_pointer(&sources);
+}
+
+static void describe(VsCall *call, const VsImportResult *result)
+{
+    const char *titles[] = {[VS_SYNTHETIC] = _("Synthetic"), [VS_REAL] = _("Real")};
+    const VsDomainContent *domains = result->snapshot->domains;
+
+    vs_put_path(call->json, "project", vs_project_folder(result->project));
+    vs_say(call, _("Project: %s"), vs_file_label(vs_project_folder(result->project)));
+    for (VsDomainKind kind = 0; kind < VS_DOMAIN_COUNT; kind++)
+        json_object_set_int_member(call->json, vs_domain_name(kind), domains[kind].frames->len);
+    json_object_set_int_member(call->json, "shared_classes", result->snapshot->shared_classes);
+
+    JsonObject *details = vs_json_add_object(call->json, "domains");
+    JsonArray *problems = vs_json_add_array(call->json, "problems");
+    for (VsDomainKind kind = 0; kind < VS_DOMAIN_COUNT; kind++) {
+        const VsDomainContent *domain = &domains[kind];
+        JsonObject *entry = vs_json_add_object(details, vs_domain_name(kind));
+
+        json_object_set_int_member(entry, "masks", domain->masks);
+        json_object_set_int_member(entry, "blank", domain->blanks);
+        vs_describe_classes(domain->classes, entry);
+        vs_say_frames(call, titles[kind], domain->frames, domain->classes);
+        vs_tell_problems(call, problems, domain->problems);
+    }
+}
+
+typedef VsJob *(*NewJob)(const char *folder, const VsDatasetSource *sources, guint count);
+
+static gboolean import(VsCall *call, NewJob new_job, GError **error)
+{
+    g_autoptr(GArray) sources = read_sources(error);
+    g_autoptr(VsJob) job =
+        sources ? new_job(call->operands[0], (VsDatasetSource *)sources->data, sources->len) : NULL;
+
+    if (!job || !vs_terminal_run(job, error))
+        return FALSE;
+    describe(call, vs_import_job_result(job));
+    return TRUE;
+}
+
+static gboolean run_new(VsCall *call, GError **error)
+{
+    return vs_require(folders[VS_SYNTHETIC], "--synthetic PATH", error) &&
+           vs_require(folders[VS_REAL], "--real PATH", error) &&
+           import(call, vs_new_project_job_new, error);
+}
+
+static gboolean run_add(VsCall *call, GError **error)
+{
+    return (folders[VS_SYNTHETIC] ||
+            vs_require(folders[VS_REAL], "--synthetic|--real PATH", error)) &&
+           import(call, vs_add_job_new, error);
+}
+
+const VsCommand vs_new_command = {
+    .name = "new",
+    .operands = "PROJECT",
+    .required = "--synthetic PATH --real PATH",
+    .summary = N_("Makes a project from renders and real frames"),
+    .options = options,
+    .run = run_new,
+};
+
+const VsCommand vs_add_command = {
+    .name = "add",
+    .operands = "PROJECT",
+    .required = "--synthetic|--real PATH",
+    .summary = N_("Adds frames to a project, or reads one of its folders afresh"),
+    .options = options,
+    .run = run_add,
+};

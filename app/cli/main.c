@@ -1,0 +1,56 @@
+#include "app/cli/command.h"
+#include "app/cli/terminal.h"
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+#include <locale.h>
+
+static const VsCommand *const commands[] = {
+    &vs_doctor_command, &vs_simulate_command, &vs_inspect_command, &vs_new_command,
+    &vs_add_command,    &vs_train_command,    &vs_methods_command, &vs_translate_command,
+    &vs_export_command, &vs_open_command,
+};
+
+static void print_help(void)
+{
+    g_print(_("Usage:\n"
+              "  verisim                       opens the studio\n"
+              "  verisim COMMAND [OPTION…]\n\n"
+              "Turns simulated surgical images into realistic ones whose labels stay true.\n\n"
+              "Commands:\n"));
+    for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
+        g_print("  %-11s %s\n", commands[i]->name, _(commands[i]->summary));
+    g_print(_("\n“verisim COMMAND --help” lists a command's options, and “verisim --version” "
+              "prints\nthe version. The exit status is 0 when done, 1 on failure and 2 on wrong "
+              "usage.\n"));
+}
+
+int main(int argc, char **argv)
+{
+    (void)setlocale(LC_ALL, "");
+    bindtextdomain(GETTEXT_PACKAGE, VS_LOCALE_DIR);
+    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    textdomain(GETTEXT_PACKAGE);
+    vs_terminal_set_up();
+
+    if (argc < 2) {
+        g_autoptr(GError) error = NULL;
+        vs_become_studio(NULL, &error);
+        g_printerr("verisim: %s\n", error->message);
+        return VS_EXIT_FAILED;
+    }
+    for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(argv[1], commands[i]->name))
+            return vs_command_main(commands[i], argv + 1);
+
+    if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[1])) {
+        print_help();
+    } else if (g_str_equal(argv[1], "--version")) {
+        g_print("verisim %s\n", VS_VERSION);
+    } else {
+        g_printerr(_("verisim: “%s” is not a command. “verisim --help” lists them.\n"),
+                   vs_file_label(argv[1]));
+        return VS_EXIT_USAGE;
+    }
+    return VS_EXIT_DONE;
+}

@@ -1,0 +1,20 @@
+cli = executable(
+  'verisim',
+  files(
+    'command.c',
+    'content.c',
+    'doctor.c',
+    'export.c',
+    'import.c',
+    'inspect.c',
+    'main.c',
+    'methods.c',
+    'open.c',
+    'simulate.c',
+    'terminal.c',
+    'train.c',
+    'translate.c',
+  ),
+  c_args: '-DVS_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  dependencies: app_dep,
+)

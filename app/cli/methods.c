@@ -1,0 +1,101 @@
+#include "app/cli/command.h"
+#include "engine/methods/method.h"
+#include "engine/methods/settings.h"
+
+#include <glib/gi18n-lib.h>
+
+static const char *const type_names[] = {
+    [VS_SETTING_INTEGER] = "integer", [VS_SETTING_NUMBER] = "number",
+    [VS_SETTING_SWITCH] = "switch",   [VS_SETTING_CHOICE] = "choice",
+    [VS_SETTING_SIZE] = "size",       [VS_SETTING_LIST] = "list",
+};
+
+static gboolean has_range(const VsSetting *setting)
+{
+    return setting->type != VS_SETTING_SWITCH && setting->type != VS_SETTING_CHOICE;
+}
+
+static void describe_setting(JsonObject *entry, const VsSetting *setting)
+{
+    json_object_set_string_member(entry, "name", setting->name);
+    json_object_set_string_member(entry, "type", type_names[setting->type]);
+    json_object_set_string_member(entry, "help", _(setting->help));
+    json_object_set_boolean_member(entry, "live", setting->live);
+    if (has_range(setting)) {
+        json_object_set_double_member(entry, "minimum", setting->minimum);
+        json_object_set_double_member(entry, "maximum", setting->maximum);
+    }
+    if (setting->choices) {
+        JsonArray *choices = vs_json_add_array(entry, "choices");
+        for (const char *const *choice = setting->choices; *choice; choice++)
+            json_array_add_string_element(choices, *choice);
+    }
+}
+
+static void describe_method(VsCall *call, JsonObject *entry, const VsMethod *method, gboolean first)
+{
+    g_autoptr(VsSettings) quick = vs_settings_new(method->name, "quick", NULL);
+    g_autoptr(VsSettings) paper = vs_settings_new(method->name, "paper", NULL);
+    gsize count = 0;
+    const VsSetting *table = vs_setting_table(&count);
+
+    json_object_set_string_member(entry, "name", method->name);
+    json_object_set_string_member(entry, "title", method->title);
+    json_object_set_string_member(entry, "summary", _(method->summary));
+    json_object_set_boolean_member(entry, "default", first);
+
+    JsonArray *settings = vs_json_add_array(entry, "settings");
+    for (gsize i = 0; i < count; i++) {
+        JsonObject *setting = vs_json_add_element(settings);
+        describe_setting(setting, &table[i]);
+        json_object_set_string_member(setting, "quick", vs_settings_text(quick, table[i].name));
+        json_object_set_string_member(setting, "paper", vs_settings_text(paper, table[i].name));
+    }
+
+    vs_say(call, first ? _("  %s (the default)") : "  %s", method->name);
+    vs_say(call, "      %s", _(method->summary));
+    for (const char *const *pair = method->defaults; pair && *pair; pair += 2)
+        vs_say(call, _("      Sets %s=%s."), pair[0], pair[1]);
+}
+
+static char *allowed_values(const VsSetting *setting)
+{
+    if (has_range(setting))
+        return g_strdup_printf(_("%.10g to %.10g"), setting->minimum, setting->maximum);
+    return setting->choices ? g_strjoinv("|", (GStrv)setting->choices) : g_strdup("true|false");
+}
+
+static void say_setting(VsCall *call, const VsSetting *setting)
+{
+    g_autofree char *allowed = allowed_values(setting);
+    g_autofree char *values = setting->quick ? g_strdup_printf(_("%s in quick, %s in paper"),
+                                                               setting->quick, setting->paper)
+                                             : g_strdup(setting->paper);
+
+    vs_say(call, setting->live ? _("  %s: %s (%s; may change during a run)") : "  %s: %s (%s)",
+           setting->name, values, allowed);
+    vs_say(call, "      %s", _(setting->help));
+}
+
+static gboolean run(VsCall *call, G_GNUC_UNUSED GError **error)
+{
+    gsize method_count = 0, setting_count = 0;
+    const VsMethod *methods = vs_method_table(&method_count);
+    const VsSetting *settings = vs_setting_table(&setting_count);
+    JsonArray *array = vs_json_add_array(call->json, "methods");
+
+    vs_say(call, _("Methods, for --method NAME:"));
+    for (gsize i = 0; i < method_count; i++)
+        describe_method(call, vs_json_add_element(array), &methods[i], i == 0);
+    vs_say(call, "\n%s", _("Settings, for --set KEY=VALUE:"));
+    for (gsize i = 0; i < setting_count; i++)
+        say_setting(call, &settings[i]);
+    return TRUE;
+}
+
+const VsCommand vs_methods_command = {
+    .name = "methods",
+    .operands = "",
+    .summary = N_("Lists the methods and their settings"),
+    .run = run,
+};

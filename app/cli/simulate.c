@@ -1,0 +1,70 @@
+#include "app/jobs/simulate.h"
+
+#include "app/cli/command.h"
+#include "app/cli/terminal.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+
+static char *out, *scene, *look, *count, *size, *seed;
+
+static const GOptionEntry options[] = {
+    VS_OPTION("out", &out, "DIR", N_("A new or empty folder for images/, masks/ and depth/")),
+    VS_OPTION("scene", &scene, "NAME", N_("What is shown: laparoscopy")),
+    VS_OPTION("look", &look, "NAME",
+              N_("plain, as a simulator draws (the default), or camera, as a scope sees")),
+    VS_OPTION("count", &count, "N", N_("How many frames; 50 by default")),
+    VS_OPTION("size", &size, "WIDTHxHEIGHT", N_("Their size; 448x256 by default")),
+    VS_OPTION("seed", &seed, "N", N_("Another seed gives other scenes; 0 by default")),
+    G_OPTION_ENTRY_NULL,
+};
+
+static gboolean parse_whole(const char *option, const char *text, guint64 limit, guint64 *number,
+                            GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+
+    return !text || g_ascii_string_to_unsigned(vs_file_label(text), 10, 0, limit, number, &cause) ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING, "%s: %s", option, cause->message);
+}
+
+static gboolean read_options(VsSimulation *simulation, GError **error)
+{
+    guint64 frames = simulation->count;
+
+    if (!vs_require(out, "--out DIR", error) ||
+        !parse_whole("--count", count, G_MAXINT, &frames, error))
+        return FALSE;
+    simulation->count = (int)frames;
+    return parse_whole("--seed", seed, G_MAXUINT64, &simulation->seed, error) &&
+           (!scene || vs_scene_parse(scene, &simulation->scene, error)) &&
+           (!look || vs_look_parse(look, &simulation->look, error)) &&
+           (!size || vs_size_parse(size, &simulation->size, error));
+}
+
+static gboolean run(VsCall *call, GError **error)
+{
+    VsSimulation simulation = VS_SIMULATION_DEFAULTS;
+    g_autoptr(VsJob) job =
+        read_options(&simulation, error) ? vs_simulate_job_new(&simulation, out) : NULL;
+
+    if (!job || !vs_terminal_run(job, error))
+        return FALSE;
+    json_object_set_int_member(call->json, "frames", simulation.count);
+    vs_put_path(call->json, "out", out);
+    vs_say(call,
+           g_dngettext(GETTEXT_PACKAGE, "Rendered %d frame into %s", "Rendered %d frames into %s",
+                       simulation.count),
+           simulation.count, vs_file_label(out));
+    return TRUE;
+}
+
+const VsCommand vs_simulate_command = {
+    .name = "simulate",
+    .operands = "",
+    .required = "--out DIR",
+    .summary = N_("Renders surgical scenes with exact masks, depth and poses"),
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,64 @@
+#include "app/jobs/translate.h"
+
+#include "app/cli/content.h"
+#include "app/cli/terminal.h"
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+
+static char *out;
+static gboolean native;
+
+static const GOptionEntry options[] = {
+    VS_OPTION("out", &out, "DIR", N_("Where the PNGs go; no file there is overwritten")),
+    VS_FLAG("native", &native,
+            N_("Work at each picture's own size, not at the scale that the model was trained on")),
+    G_OPTION_ENTRY_NULL,
+};
+
+static void describe(VsCall *call, const VsTranslateResult *result)
+{
+    guint count = result->skipped->len;
+
+    json_object_set_int_member(call->json, "images", result->images);
+    json_object_set_double_member(call->json, "seconds_per_image", result->seconds_per_image);
+    vs_put_path(call->json, "out", out);
+    vs_say(call,
+           g_dngettext(GETTEXT_PACKAGE, "Translated %u picture into %s, in %.3g s",
+                       "Translated %u pictures into %s, at %.3g s each", result->images),
+           result->images, vs_file_label(out), result->seconds_per_image);
+    if (count > 0)
+        vs_say(call,
+               g_dngettext(GETTEXT_PACKAGE,
+                           "  %u file was skipped:", "  %u files were skipped:", count),
+               count);
+
+    JsonArray *skipped = vs_json_add_array(call->json, "skipped");
+    for (guint i = 0; i < count; i++) {
+        const VsSkippedFile *file = result->skipped->pdata[i];
+        vs_tell_problem(call, skipped, file->path, NULL, file->cause);
+    }
+}
+
+static gboolean run(VsCall *call, GError **error)
+{
+    if (!vs_require(out, "--out DIR", error))
+        return FALSE;
+
+    g_autoptr(VsJob) job =
+        vs_translate_job_new(call->engine, call->operands[0], call->operands[1], out, native);
+    if (!vs_terminal_run(job, error))
+        return FALSE;
+    describe(call, vs_translate_job_result(job));
+    return TRUE;
+}
+
+const VsCommand vs_translate_command = {
+    .name = "translate",
+    .operands = "MODEL INPUT",
+    .required = "--out DIR",
+    .summary = N_("Translates a picture or folder with a run folder, .safetensors or .pth"),
+    .options = options,
+    .computes = TRUE,
+    .run = run,
+};

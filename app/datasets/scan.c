@@ -4,6 +4,7 @@
 #include "app/datasets/layout.h"
 #include "app/datasets/names.h"
 #include "app/datasets/paths.h"
+#include "app/datasets/video-view.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/field-of-view.h"
@@ -181,6 +182,19 @@ static VsDataset *need_frames(VsDataset *dataset, GError **error)
     return NULL;
 }
 
+static gboolean check_named_masks(const VsDataset *dataset, GError **error)
+{
+    for (guint i = 0; dataset->masks == 0 && i < dataset->problems->len; i++) {
+        const VsProblem *problem = dataset->problems->pdata[i];
+
+        if (problem->kind == VS_PROBLEM_BAD_MASK)
+            return vs_fail(
+                error, VS_ERROR_BAD_INPUT, _("“%s” holds no mask that can be used. %s: %s"),
+                vs_file_label(dataset->mask_folder), vs_file_label(problem->path), problem->cause);
+    }
+    return TRUE;
+}
+
 VsDataset *vs_dataset_scan(const char *path, const char *mask_folder, const VsScanMonitor *monitor,
                            GError **error)
 {
@@ -207,6 +221,9 @@ VsDataset *vs_dataset_scan(const char *path, const char *mask_folder, const VsSc
     for (gsize i = 0; i < count; i++)
         if (!take_finding(dataset, &g_array_index(findings, Finding, i), error))
             return NULL;
+    if (mask_folder && dataset->frames->len > 0 && !check_named_masks(dataset, error))
+        return NULL;
+    vs_dataset_share_views(dataset);
     describe(dataset);
     return need_frames(g_steal_pointer(&dataset), error);
 }

@@ -12,7 +12,9 @@ enum {
     DARK = 40,     /* a border may have any tint up to this level */
     LIGHTEST = 96, /* and is grey up to this one */
     MARGIN = 2,    /* cells given up to the blur and glow of the rim */
+    INSET = 6,     /* pixels */
     SMALLEST_SIDE = 32,
+    SMALLEST_SHARE = 8, /* a box under an eighth of the frame across is a glint in the dark */
 };
 
 typedef struct {
@@ -57,13 +59,15 @@ static void mean_color(const VsImage *image, VsBox box, guint8 *color)
         color[c] = (guint8)((sums[c] + area / 2) / area);
 }
 
-static gboolean find_border_color(const VsImage *image, guint8 *color)
+/* Looks `inset` pixels in from each corner. */
+static gboolean find_border_color(const VsImage *image, int inset, guint8 *color)
 {
+    int side = MAX(inset, 2), right = image->width - inset - side;
+    int bottom = image->height - inset - side, best = 1;
     guint8 corners[4][3];
-    int best = 1;
 
     for (int i = 0; i < 4; i++)
-        mean_color(image, (VsBox){i % 2 * (image->width - 2), i / 2 * (image->height - 2), 2, 2},
+        mean_color(image, (VsBox){i % 2 ? right : inset, i / 2 ? bottom : inset, side, side},
                    corners[i]);
     for (int i = 0; i < 4; i++) {
         const guint8 *own = corners[i], grey[3] = {own[1], own[1], own[1]}, black[3] = {0};
@@ -130,7 +134,7 @@ static gboolean ends_in_steps(const Grid *grid)
             }
         }
     }
-    return steps > 0 && steps * 4 >= ends;
+    return steps > 0 && steps * 5 >= ends;
 }
 
 static gboolean is_clear(const Grid *grid, int x, int y)
@@ -251,13 +255,12 @@ static VsBox largest_box(const Grid *grid, int picture)
     return best;
 }
 
-VsBox vs_field_of_view(const VsImage *image)
+static gboolean find_view(const VsImage *image, int inset, VsBox *view)
 {
-    VsBox whole = {0, 0, image->width, image->height};
     guint8 color[3];
 
-    if (MIN(image->width, image->height) < SMALLEST_SIDE || !find_border_color(image, color))
-        return whole;
+    if (!find_border_color(image, inset, color))
+        return FALSE;
 
     int size = (MAX(image->width, image->height) + CELLS_ALONG - 1) / CELLS_ALONG;
     Grid grid = {size, (image->width + size - 1) / size, (image->height + size - 1) / size, NULL};
@@ -269,12 +272,25 @@ VsBox vs_field_of_view(const VsImage *image)
     int picture = ends_in_steps(&grid) ? find_picture(&grid) : 0;
 
     if (!picture)
-        return whole;
+        return FALSE;
 
     VsBox box = largest_box(&grid, picture);
+    int x = box.x * size, y = box.y * size;
 
-    return (VsBox){box.x * size, box.y * size, MIN(box.width * size, image->width - box.x * size),
-                   MIN(box.height * size, image->height - box.y * size)};
+    *view = (VsBox){x, y, MIN(box.width * size, image->width - x),
+                    MIN(box.height * size, image->height - y)};
+    return MIN(view->width, view->height) * SMALLEST_SHARE >= MIN(image->width, image->height);
+}
+
+VsBox vs_field_of_view(const VsImage *image)
+{
+    VsBox view;
+
+    /* Recorders tint the outermost pixels, so those are asked last, for a border that thin. */
+    if (MIN(image->width, image->height) >= SMALLEST_SIDE &&
+        (find_view(image, INSET, &view) || find_view(image, 0, &view)))
+        return view;
+    return (VsBox){0, 0, image->width, image->height};
 }
 
 gboolean vs_image_is_blank(const VsImage *image)

@@ -254,7 +254,7 @@ static gboolean take_masks(VsDataset *dataset, const VsWalk *frames, const char 
     if (named && dataset->frames->len > 0)
         return vs_fail(error, VS_ERROR_BAD_INPUT,
                        _("No mask in “%s” fits a frame in “%s”: a mask is a PNG file with its "
-                         "frame’s name, in a folder of its own"),
+                         "frame’s name"),
                        vs_file_label(dataset->mask_folder), vs_file_label(dataset->folder));
     g_clear_pointer(&dataset->mask_folder, g_free);
     return TRUE;
@@ -276,8 +276,13 @@ VsDataset *vs_layout_read(const char *path, gboolean masks, const char *mask_fol
         vs_fail(error, VS_ERROR_BAD_INPUT, _("The name of a folder is empty"));
         return NULL;
     }
-    if (g_strcmp0(avoid, real) == 0)
-        walk.avoid = mask_folder = NULL;
+    if (g_strcmp0(avoid, real) == 0) {
+        vs_fail(error, VS_ERROR_BAD_INPUT,
+                _("“%s” is named for both frames and masks. Name no mask folder, and masks such "
+                  "as frame_mask.png are found"),
+                vs_file_label(real));
+        return NULL;
+    }
     dataset->folder = vs_path_absolute(path);
     dataset->layout = g_strdup("images");
     if (single)

@@ -104,26 +104,48 @@ static gboolean claim_dataset(Claims *claims, const VsDataset *dataset, GError *
     return TRUE;
 }
 
+/* The video that a frame's name tells, or else its folder. */
+static char *video_of(const VsFrame *frame)
+{
+    g_autofree char *stem = vs_path_stem(frame->image_path);
+    char *video = vs_stem_video(stem);
+
+    return video ? video : g_path_get_dirname(frame->image_path);
+}
+
+/* A stored frame for each video_of(). */
+static GHashTable *index_videos(const GPtrArray *stored)
+{
+    GHashTable *frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < stored->len; i++) {
+        const VsDataset *dataset = stored->pdata[i];
+
+        for (guint j = 0; j < dataset->frames->len; j++)
+            g_hash_table_insert(frames, video_of(dataset->frames->pdata[j]),
+                                dataset->frames->pdata[j]);
+    }
+    return frames;
+}
+
 static void choose_splits(const VsDatasetSource *source, const VsDataset *dataset,
-                          const GPtrArray *twins, gboolean has_training)
+                          const GPtrArray *twins, const GPtrArray *stored, gboolean has_training)
 {
     g_autofree char *name = vs_folder_title(dataset->folder);
-    g_autoptr(GHashTable) known_groups = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) videos = index_videos(stored);
     VsSplit named = VS_SPLIT_TRAIN;
 
     /* The first folder of a domain is there to be learned from, whatever it is called. */
     if (has_training)
         vs_folder_split(name, &named);
-    for (guint i = 0; i < twins->len; i++)
-        if (twins->pdata[i])
-            g_hash_table_insert(known_groups, ((VsFrame *)dataset->frames->pdata[i])->group,
-                                twins->pdata[i]);
     for (guint i = 0; i < dataset->frames->len; i++) {
         VsFrame *frame = dataset->frames->pdata[i];
+        g_autofree char *video = video_of(frame);
         const VsFrame *known = twins->pdata[i];
 
-        if (!known && frame->split == VS_SPLIT_TRAIN)
-            known = g_hash_table_lookup(known_groups, frame->group);
+        /* A new frame follows its video, unless a folder's name holds it out. */
+        if (!known && frame->split == VS_SPLIT_TRAIN && named == VS_SPLIT_TRAIN)
+            known = g_hash_table_lookup(videos, video);
         if (source->has_split)
             frame->split = source->split;
         else if (known)
@@ -227,7 +249,7 @@ gboolean vs_intake(VsDatabase *database, const VsDatasetSource *source, VsDatase
             return FALSE;
         }
     }
-    choose_splits(source, dataset, twins, claims.has_training);
+    choose_splits(source, dataset, twins, stored, claims.has_training);
     choose_names(dataset, twins, names);
     for (guint i = 0; i < dataset->frames->len; i++) {
         VsFrame *frame = dataset->frames->pdata[i];

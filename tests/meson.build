@@ -1,5 +1,6 @@
 subdir('support')
 subdir('media')
+subdir('data')
 subdir('simulate')
 subdir('setup')
 subdir('engine')

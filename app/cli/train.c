@@ -99,8 +99,7 @@ static gboolean run(VsCall *call, GError **error)
     /* Not a success, or a script would go on to export half a run. */
     return result->steps_done == result->steps ||
            vs_fail(error, VS_ERROR_FAILED,
-                   _("Stopped and saved at step %d. The same command with --resume goes on"),
-                   result->steps_done);
+                   _("Stopped and saved at step %d. To go on, use --resume"), result->steps_done);
 }
 
 const VsCommand vs_train_command = {

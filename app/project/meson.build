@@ -3,6 +3,7 @@ project_libraries = [datasets_dep, dependency('sqlite3', version: '>= 3.37', inc
 project_lib = static_library(
   'verisim-project',
   files(
+    'class-balance.c',
     'database.c',
     'project-datasets.c',
     'project-intake.c',

@@ -1,0 +1,91 @@
+#include "ui/common/folder-row.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "ui/widgets.h"
+#include "ui/wording.h"
+
+struct _VsFolderRow {
+    AdwActionRow parent_instance;
+    GtkWidget *clear_button;
+    gboolean optional;
+    char *path;
+};
+
+G_DEFINE_FINAL_TYPE(VsFolderRow, vs_folder_row, ADW_TYPE_ACTION_ROW)
+
+static guint changed_signal;
+
+static void show_path(VsFolderRow *self)
+{
+    g_autofree char *path = self->path ? vs_path_text(self->path) : NULL;
+    const char *hint = self->optional ? _("Optional: only if they are kept apart from the pictures")
+                                      : _("Choose a folder, or drop one here");
+    adw_action_row_set_subtitle(ADW_ACTION_ROW(self), path ? path : hint);
+    gtk_widget_set_visible(self->clear_button, self->optional && path);
+}
+
+static void take_folder(GtkWidget *widget, const char *path)
+{
+    vs_folder_row_set_path(VS_FOLDER_ROW(widget), path);
+}
+
+static void on_activated(VsFolderRow *self)
+{
+    vs_choose_folder(GTK_WIDGET(self), _("Choose a Folder"), self->path, take_folder);
+}
+
+static void on_clear(VsFolderRow *self)
+{
+    vs_folder_row_set_path(self, NULL);
+}
+
+static void set_optional(GObject *object, G_GNUC_UNUSED guint id, const GValue *value,
+                         G_GNUC_UNUSED GParamSpec *pspec)
+{
+    VsFolderRow *self = VS_FOLDER_ROW(object);
+    self->optional = g_value_get_boolean(value);
+    show_path(self);
+}
+
+static void vs_folder_row_dispose(GObject *object)
+{
+    g_clear_pointer(&VS_FOLDER_ROW(object)->path, g_free);
+    gtk_widget_dispose_template(GTK_WIDGET(object), VS_TYPE_FOLDER_ROW);
+    G_OBJECT_CLASS(vs_folder_row_parent_class)->dispose(object);
+}
+
+static void vs_folder_row_class_init(VsFolderRowClass *klass)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(klass);
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    object_class->set_property = set_optional;
+    object_class->dispose = vs_folder_row_dispose;
+    g_object_class_install_property(
+        object_class, 1, g_param_spec_boolean("optional", NULL, NULL, FALSE, G_PARAM_WRITABLE));
+    changed_signal = vs_signal_new(klass, "changed", 0);
+    gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("folder-row.ui"));
+    gtk_widget_class_bind_template_child(widget_class, VsFolderRow, clear_button);
+    gtk_widget_class_bind_template_callback(widget_class, on_activated);
+    gtk_widget_class_bind_template_callback(widget_class, on_clear);
+}
+
+static void vs_folder_row_init(VsFolderRow *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    vs_accept_folder_drops(GTK_WIDGET(self), take_folder);
+    show_path(self);
+}
+
+const char *vs_folder_row_get_path(VsFolderRow *self)
+{
+    return self->path;
+}
+
+void vs_folder_row_set_path(VsFolderRow *self, const char *path)
+{
+    if (!g_set_str(&self->path, path))
+        return;
+    show_path(self);
+    g_signal_emit(self, changed_signal, 0);
+}

@@ -1,0 +1,14 @@
+/* A row that holds one folder, which is chosen or dropped on it. */
+#pragma once
+
+#include <adwaita.h>
+
+#define VS_TYPE_FOLDER_ROW (vs_folder_row_get_type())
+G_DECLARE_FINAL_TYPE(VsFolderRow, vs_folder_row, VS, FOLDER_ROW, AdwActionRow)
+
+/* The signal "changed" follows each change. A row whose property "optional" is set can be emptied
+ * again. */
+
+/* NULL while it is empty. */
+const char *vs_folder_row_get_path(VsFolderRow *self);
+void vs_folder_row_set_path(VsFolderRow *self, const char *path);

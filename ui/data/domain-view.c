@@ -1,0 +1,87 @@
+#include "ui/data/domain-view.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "ui/model/frame-list.h"
+#include "ui/pictures/frame-tile.h"
+#include "ui/widgets.h"
+#include "ui/wording.h"
+
+struct _VsDomainView {
+    GtkBox parent_instance;
+    GtkLabel *title, *summary;
+    GtkActionable *add_button;
+    GtkStack *stack;
+    GtkWidget *scroller;
+    GtkGridView *grid;
+    AdwStatusPage *empty;
+    VsDomainKind domain;
+};
+
+G_DEFINE_FINAL_TYPE(VsDomainView, vs_domain_view, GTK_TYPE_BOX)
+
+static guint folder_dropped_signal;
+
+static void offer_folder(GtkWidget *widget, const char *path)
+{
+    g_signal_emit(widget, folder_dropped_signal, 0, path);
+}
+
+static void vs_domain_view_dispose(GObject *object)
+{
+    gtk_widget_dispose_template(GTK_WIDGET(object), VS_TYPE_DOMAIN_VIEW);
+    G_OBJECT_CLASS(vs_domain_view_parent_class)->dispose(object);
+}
+
+static void vs_domain_view_class_init(VsDomainViewClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = vs_domain_view_dispose;
+    folder_dropped_signal = vs_signal_new(klass, "folder-dropped", 1);
+    gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("domain-view.ui"));
+    gtk_widget_class_bind_template_child(widget_class, VsDomainView, title);
+    gtk_widget_class_bind_template_child(widget_class, VsDomainView, summary);
+    gtk_widget_class_bind_template_child(widget_class, VsDomainView, add_button);
+    gtk_widget_class_bind_template_child(widget_class, VsDomainView, stack);
+    gtk_widget_class_bind_template_child(widget_class, VsDomainView, scroller);
+    gtk_widget_class_bind_template_child(widget_class, VsDomainView, grid);
+    gtk_widget_class_bind_template_child(widget_class, VsDomainView, empty);
+}
+
+static void vs_domain_view_init(VsDomainView *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    vs_accept_folder_drops(GTK_WIDGET(self), offer_folder);
+}
+
+VsDomainView *vs_domain_view_new(VsDomainKind domain, GObject *options)
+{
+    VsDomainView *self = g_object_new(VS_TYPE_DOMAIN_VIEW, NULL);
+    self->domain = domain;
+    gtk_label_set_text(self->title, vs_domain_title(domain));
+    gtk_actionable_set_action_target(self->add_button, "i", domain);
+    gtk_actionable_set_action_name(self->add_button, "data.add");
+    if (domain == VS_SYNTHETIC)
+        vs_status_page_set_text(self->empty, _("No Synthetic Pictures"),
+                                _("Drop a folder of renders with their masks here."));
+    else
+        vs_status_page_set_text(self->empty, _("No Real Frames"),
+                                _("Drop a folder of surgical frames here. They need no masks."));
+    g_autoptr(GtkListItemFactory) factory = vs_frame_tile_factory_new(options);
+    gtk_grid_view_set_factory(self->grid, factory);
+    return self;
+}
+
+void vs_domain_view_show(VsDomainView *self, VsStudy *study)
+{
+    VsProjectSnapshot *snapshot = vs_study_snapshot(study);
+    const VsDomainContent *content = &snapshot->domains[self->domain];
+    g_autofree char *summary = vs_frame_count_text(content->frames->len, content->masks);
+    gtk_label_set_text(self->summary, summary);
+
+    VsFrameList *frames = vs_frame_list_new(vs_study_project(study), snapshot, self->domain);
+    g_autoptr(GtkNoSelection) model = gtk_no_selection_new(G_LIST_MODEL(frames));
+    gtk_grid_view_set_model(self->grid, GTK_SELECTION_MODEL(model));
+    gtk_stack_set_visible_child(self->stack,
+                                content->frames->len ? self->scroller : GTK_WIDGET(self->empty));
+}

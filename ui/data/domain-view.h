@@ -1,0 +1,11 @@
+/* One domain's frames as a grid of thumbnails. */
+#pragma once
+
+#include "ui/model/study.h"
+
+#define VS_TYPE_DOMAIN_VIEW (vs_domain_view_get_type())
+G_DECLARE_FINAL_TYPE(VsDomainView, vs_domain_view, VS, DOMAIN_VIEW, GtkBox)
+
+/* `options` is as for vs_frame_tile_factory_new(). The signal "folder-dropped" carries a path. */
+VsDomainView *vs_domain_view_new(VsDomainKind domain, GObject *options);
+void vs_domain_view_show(VsDomainView *self, VsStudy *study);

@@ -1,0 +1,399 @@
+#include "ui/inspect/compare-view.h"
+
+#include <math.h>
+
+#include "ui/pictures/texture.h"
+#include "ui/shortcuts.h"
+#include "ui/widgets.h"
+
+enum { SOURCE, TRANSLATION, N_PANES };
+
+static const float LABEL_MARGIN = 8;
+static const float HANDLE_RADIUS = 14;
+static const double MAX_ZOOM = 64;
+static const double SCROLL_ZOOM = 1.2;
+static const double KEY_PAN = 40;
+static const double KEY_WIPE = 0.05;
+
+struct _VsCompareView {
+    GtkWidget parent_instance;
+    GtkWidget *source_label;
+    GtkWidget *translation_label;
+
+    GdkTexture *pictures[N_PANES];
+    GdkTexture *overlay;
+    gboolean wipe;
+    double wipe_position;      /* as a share of the pane's width */
+    double zoom;               /* 1 where the whole picture just fits */
+    double centre_x, centre_y; /* what is in the middle of a pane, as shares of the picture */
+
+    graphene_point_t pointer;
+    gboolean has_pointer;
+    gboolean dragging_wipe;
+    graphene_point_t drag_start, drag_offset;
+    double pinch_start_zoom;
+};
+
+G_DEFINE_FINAL_TYPE(VsCompareView, vs_compare_view, GTK_TYPE_WIDGET)
+
+static guint pointer_moved_signal;
+
+static graphene_size_t picture_size(VsCompareView *self)
+{
+    GdkTexture *source = self->pictures[SOURCE];
+    if (!source)
+        return GRAPHENE_SIZE_INIT(1, 1);
+    return GRAPHENE_SIZE_INIT((float)gdk_texture_get_width(source),
+                              (float)gdk_texture_get_height(source));
+}
+
+static graphene_rect_t pane_bounds(VsCompareView *self, int pane)
+{
+    float width = (float)gtk_widget_get_width(GTK_WIDGET(self));
+    float height = (float)gtk_widget_get_height(GTK_WIDGET(self));
+    if (self->wipe)
+        return GRAPHENE_RECT_INIT(0, 0, width, height);
+    float half = fmaxf(1, floorf((width - VS_COMPARE_VIEW_GAP) / 2));
+    return GRAPHENE_RECT_INIT(pane == SOURCE ? 0 : width - half, 0, half, height);
+}
+
+/* Where the whole picture lies, of which a pane may show only a part. */
+static graphene_rect_t picture_bounds(VsCompareView *self, int pane)
+{
+    graphene_rect_t bounds = pane_bounds(self, pane);
+    graphene_size_t size = picture_size(self);
+    float scale =
+        (float)self->zoom * fminf(bounds.size.width / size.width, bounds.size.height / size.height);
+    float width = fmaxf(1, roundf(size.width * scale));
+    float height = fmaxf(1, roundf(size.height * scale));
+    return GRAPHENE_RECT_INIT(
+        roundf(bounds.origin.x + bounds.size.width / 2 - (float)self->centre_x * width),
+        roundf(bounds.size.height / 2 - (float)self->centre_y * height), width, height);
+}
+
+static graphene_rect_t visible_bounds(VsCompareView *self, int pane)
+{
+    graphene_rect_t bounds = pane_bounds(self, pane);
+    graphene_rect_t picture = picture_bounds(self, pane);
+    graphene_rect_intersection(&bounds, &picture, &bounds);
+    return bounds;
+}
+
+static float wipe_x(VsCompareView *self)
+{
+    graphene_rect_t visible = visible_bounds(self, SOURCE);
+    return roundf(visible.origin.x + (float)self->wipe_position * visible.size.width);
+}
+
+static int pane_at(VsCompareView *self, graphene_point_t point)
+{
+    return point.x * 2 < (float)gtk_widget_get_width(GTK_WIDGET(self)) ? SOURCE : TRANSLATION;
+}
+
+static double clamp_centre(double centre, double pane_extent, double picture_extent)
+{
+    double margin = fmin(0.5, pane_extent / picture_extent / 2);
+    return CLAMP(centre, margin, 1 - margin);
+}
+
+static void keep_picture_in_view(VsCompareView *self)
+{
+    graphene_size_t pane = pane_bounds(self, SOURCE).size;
+    graphene_size_t picture = picture_bounds(self, SOURCE).size;
+    self->centre_x = clamp_centre(self->centre_x, pane.width, picture.width);
+    self->centre_y = clamp_centre(self->centre_y, pane.height, picture.height);
+}
+
+static void view_changed(VsCompareView *self)
+{
+    keep_picture_in_view(self);
+    gtk_widget_queue_allocate(GTK_WIDGET(self));
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    g_signal_emit(self, pointer_moved_signal, 0);
+}
+
+static void pan_by(VsCompareView *self, double dx, double dy)
+{
+    graphene_size_t picture = picture_bounds(self, SOURCE).size;
+    self->centre_x -= dx / picture.width;
+    self->centre_y -= dy / picture.height;
+    view_changed(self);
+}
+
+/* Keeps what is under `anchor` in its place. */
+static void zoom_around(VsCompareView *self, double zoom, graphene_point_t anchor)
+{
+    int pane = pane_at(self, anchor);
+    graphene_rect_t bounds = pane_bounds(self, pane);
+    graphene_point_t middle;
+    graphene_rect_get_center(&bounds, &middle);
+    double factor = CLAMP(zoom, 1, MAX_ZOOM) / self->zoom;
+    self->zoom *= factor;
+    pan_by(self, (anchor.x - middle.x) * (1 - factor), (anchor.y - middle.y) * (1 - factor));
+}
+
+static void move_wipe(VsCompareView *self, double position)
+{
+    self->wipe_position = CLAMP(position, 0, 1);
+    view_changed(self);
+}
+
+/* A picture that cannot be panned has no other use for a drag. */
+static gboolean grabs_wipe(VsCompareView *self, double x)
+{
+    return self->wipe && (self->zoom <= 1 || fabs(x - wipe_x(self)) <= HANDLE_RADIUS);
+}
+
+static void on_motion(VsCompareView *self, double x, double y)
+{
+    self->pointer = GRAPHENE_POINT_INIT((float)x, (float)y);
+    self->has_pointer = TRUE;
+    gtk_widget_set_cursor_from_name(GTK_WIDGET(self),
+                                    grabs_wipe(self, x) ? "col-resize" : "crosshair");
+    g_signal_emit(self, pointer_moved_signal, 0);
+}
+
+static void on_leave(VsCompareView *self)
+{
+    self->has_pointer = FALSE;
+    g_signal_emit(self, pointer_moved_signal, 0);
+}
+
+static gboolean on_scroll(VsCompareView *self, G_GNUC_UNUSED double dx, double dy,
+                          GtkEventControllerScroll *controller)
+{
+    static const double PIXELS_PER_NOTCH = 30;
+    if (gtk_event_controller_scroll_get_unit(controller) == GDK_SCROLL_UNIT_SURFACE)
+        dy /= PIXELS_PER_NOTCH;
+    zoom_around(self, self->zoom * pow(SCROLL_ZOOM, -dy), self->pointer);
+    return GDK_EVENT_STOP;
+}
+
+static void on_drag_update(VsCompareView *self, double dx, double dy)
+{
+    if (self->dragging_wipe) {
+        graphene_rect_t visible = visible_bounds(self, SOURCE);
+        move_wipe(self, (self->drag_start.x + dx - visible.origin.x) / visible.size.width);
+        return;
+    }
+    pan_by(self, dx - self->drag_offset.x, dy - self->drag_offset.y);
+    self->drag_offset = GRAPHENE_POINT_INIT((float)dx, (float)dy);
+}
+
+static void on_drag_begin(VsCompareView *self, double x, double y)
+{
+    gtk_widget_grab_focus(GTK_WIDGET(self));
+    self->dragging_wipe = grabs_wipe(self, x);
+    self->drag_start = GRAPHENE_POINT_INIT((float)x, (float)y);
+    self->drag_offset = GRAPHENE_POINT_INIT(0, 0);
+    on_drag_update(self, 0, 0);
+}
+
+static void on_pinch_begin(VsCompareView *self)
+{
+    self->pinch_start_zoom = self->zoom;
+}
+
+static void on_pinch(VsCompareView *self, double scale, GtkGesture *gesture)
+{
+    double x = 0;
+    double y = 0;
+    gtk_gesture_get_bounding_box_center(gesture, &x, &y);
+    zoom_around(self, self->pinch_start_zoom * scale, GRAPHENE_POINT_INIT((float)x, (float)y));
+}
+
+static void pan_action(VS_ACTION_ARGUMENTS)
+{
+    int dx = 0;
+    int dy = 0;
+    g_variant_get(target, "(ii)", &dx, &dy);
+    pan_by(VS_COMPARE_VIEW(widget), -KEY_PAN * dx, -KEY_PAN * dy);
+}
+
+static void move_wipe_action(VS_ACTION_ARGUMENTS)
+{
+    VsCompareView *self = VS_COMPARE_VIEW(widget);
+    move_wipe(self, self->wipe_position + KEY_WIPE * g_variant_get_int32(target));
+}
+
+static void snapshot_pane(VsCompareView *self, GtkSnapshot *snapshot, int pane)
+{
+    GtkWidget *widget = GTK_WIDGET(self);
+    graphene_rect_t clip = visible_bounds(self, pane);
+    if (self->wipe) {
+        float left = wipe_x(self) - clip.origin.x;
+        clip.origin.x += pane == SOURCE ? 0 : left;
+        clip.size.width = pane == SOURCE ? left : clip.size.width - left;
+    }
+    graphene_rect_t bounds = picture_bounds(self, pane);
+    gtk_snapshot_push_clip(snapshot, &clip);
+    if (self->pictures[pane]) {
+        vs_texture_snapshot(self->pictures[pane], widget, snapshot, &bounds);
+        if (self->overlay)
+            vs_texture_snapshot(self->overlay, widget, snapshot, &bounds);
+    } else {
+        vs_snapshot_placeholder(snapshot, &clip);
+    }
+    gtk_snapshot_pop(snapshot);
+}
+
+static void snapshot_handle(VsCompareView *self, GtkSnapshot *snapshot)
+{
+    graphene_rect_t visible = visible_bounds(self, SOURCE);
+    float x = wipe_x(self);
+    float y = roundf(visible.origin.y + visible.size.height / 2);
+    cairo_t *cr = gtk_snapshot_append_cairo(
+        snapshot, &GRAPHENE_RECT_INIT(x - HANDLE_RADIUS, visible.origin.y, 2 * HANDLE_RADIUS,
+                                      visible.size.height));
+    cairo_set_source_rgb(cr, 1, 1, 1);
+    cairo_rectangle(cr, x - 1, visible.origin.y, 2, visible.size.height);
+    cairo_fill(cr);
+    cairo_arc(cr, x, y, HANDLE_RADIUS, 0, 2 * G_PI);
+    cairo_fill(cr);
+    cairo_set_source_rgb(cr, 0.2, 0.2, 0.2);
+    for (int side = -1; side <= 1; side += 2) {
+        cairo_move_to(cr, x + side * 3.0, y - 5);
+        cairo_line_to(cr, x + side * 9.0, y);
+        cairo_line_to(cr, x + side * 3.0, y + 5);
+        cairo_fill(cr);
+    }
+    cairo_destroy(cr);
+}
+
+static void vs_compare_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
+{
+    VsCompareView *self = VS_COMPARE_VIEW(widget);
+    if (!self->pictures[SOURCE])
+        return;
+    for (int pane = 0; pane < N_PANES; pane++)
+        snapshot_pane(self, snapshot, pane);
+    if (self->wipe)
+        snapshot_handle(self, snapshot);
+    GTK_WIDGET_CLASS(vs_compare_view_parent_class)->snapshot(widget, snapshot);
+}
+
+static void place_label(VsCompareView *self, GtkWidget *label, int pane)
+{
+    GtkRequisition size;
+    gtk_widget_get_preferred_size(label, NULL, &size);
+    graphene_rect_t visible = visible_bounds(self, pane);
+    float x = self->wipe && pane == TRANSLATION
+                  ? visible.size.width - (float)size.width - LABEL_MARGIN
+                  : LABEL_MARGIN;
+    GtkAllocation place = {(int)(visible.origin.x + x), (int)(visible.origin.y + LABEL_MARGIN),
+                           size.width, size.height};
+    gtk_widget_size_allocate(label, &place, -1);
+}
+
+static void vs_compare_view_size_allocate(GtkWidget *widget, G_GNUC_UNUSED int width,
+                                          G_GNUC_UNUSED int height, G_GNUC_UNUSED int baseline)
+{
+    VsCompareView *self = VS_COMPARE_VIEW(widget);
+    keep_picture_in_view(self);
+    place_label(self, self->source_label, SOURCE);
+    place_label(self, self->translation_label, TRANSLATION);
+}
+
+static void vs_compare_view_dispose(GObject *object)
+{
+    VsCompareView *self = VS_COMPARE_VIEW(object);
+    gtk_widget_dispose_template(GTK_WIDGET(self), VS_TYPE_COMPARE_VIEW);
+    g_clear_object(&self->pictures[SOURCE]);
+    g_clear_object(&self->pictures[TRANSLATION]);
+    g_clear_object(&self->overlay);
+    G_OBJECT_CLASS(vs_compare_view_parent_class)->dispose(object);
+}
+
+static void vs_compare_view_class_init(VsCompareViewClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+    G_OBJECT_CLASS(klass)->dispose = vs_compare_view_dispose;
+    widget_class->snapshot = vs_compare_view_snapshot;
+    widget_class->size_allocate = vs_compare_view_size_allocate;
+
+    pointer_moved_signal = vs_signal_new(klass, "pointer-moved", 0);
+    gtk_widget_class_install_action(widget_class, "view.pan", "(ii)", pan_action);
+    gtk_widget_class_install_action(widget_class, "view.move-wipe", "i", move_wipe_action);
+
+    gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+    gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("compare-view.ui"));
+    gtk_widget_class_bind_template_child(widget_class, VsCompareView, source_label);
+    gtk_widget_class_bind_template_child(widget_class, VsCompareView, translation_label);
+    gtk_widget_class_bind_template_callback(widget_class, on_motion);
+    gtk_widget_class_bind_template_callback(widget_class, on_leave);
+    gtk_widget_class_bind_template_callback(widget_class, on_scroll);
+    gtk_widget_class_bind_template_callback(widget_class, on_drag_begin);
+    gtk_widget_class_bind_template_callback(widget_class, on_drag_update);
+    gtk_widget_class_bind_template_callback(widget_class, on_pinch_begin);
+    gtk_widget_class_bind_template_callback(widget_class, on_pinch);
+}
+
+static void vs_compare_view_init(VsCompareView *self)
+{
+    self->wipe_position = 0.5;
+    self->zoom = 1;
+    self->centre_x = 0.5;
+    self->centre_y = 0.5;
+    gtk_widget_init_template(GTK_WIDGET(self));
+    vs_shortcuts_install(GTK_WIDGET(self), "view.");
+}
+
+void vs_compare_view_set_source(VsCompareView *self, GdkTexture *source)
+{
+    if (g_set_object(&self->pictures[SOURCE], source))
+        view_changed(self);
+}
+
+void vs_compare_view_set_translation(VsCompareView *self, GdkTexture *translation)
+{
+    if (g_set_object(&self->pictures[TRANSLATION], translation))
+        gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void vs_compare_view_set_overlay(VsCompareView *self, GdkTexture *overlay)
+{
+    if (g_set_object(&self->overlay, overlay))
+        gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+GdkTexture *vs_compare_view_get_translation(VsCompareView *self)
+{
+    return self->pictures[TRANSLATION];
+}
+
+void vs_compare_view_set_wipe(VsCompareView *self, gboolean wipe)
+{
+    self->wipe = wipe;
+    view_changed(self);
+}
+
+void vs_compare_view_zoom_by(VsCompareView *self, double factor)
+{
+    self->zoom = CLAMP(self->zoom * factor, 1, MAX_ZOOM);
+    view_changed(self);
+}
+
+void vs_compare_view_zoom_to_fit(VsCompareView *self)
+{
+    self->zoom = 1;
+    view_changed(self);
+}
+
+gboolean vs_compare_view_pixel_at(VsCompareView *self, graphene_point_t point, int *x, int *y)
+{
+    int pane = pane_at(self, point);
+    graphene_rect_t visible = visible_bounds(self, pane);
+    if (!self->pictures[SOURCE] || !graphene_rect_contains_point(&visible, &point))
+        return FALSE;
+    graphene_rect_t bounds = picture_bounds(self, pane);
+    graphene_size_t size = picture_size(self);
+    *x = (int)fminf(size.width - 1, (point.x - bounds.origin.x) / bounds.size.width * size.width);
+    *y =
+        (int)fminf(size.height - 1, (point.y - bounds.origin.y) / bounds.size.height * size.height);
+    return TRUE;
+}
+
+gboolean vs_compare_view_get_pixel(VsCompareView *self, int *x, int *y)
+{
+    return self->has_pointer && vs_compare_view_pixel_at(self, self->pointer, x, y);
+}

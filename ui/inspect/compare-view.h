@@ -1,0 +1,27 @@
+/* Two pictures of one scene, side by side or under a wipe, with one zoom and one pan. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define VS_TYPE_COMPARE_VIEW (vs_compare_view_get_type())
+G_DECLARE_FINAL_TYPE(VsCompareView, vs_compare_view, VS, COMPARE_VIEW, GtkWidget)
+
+/* Between the two panes. */
+enum { VS_COMPARE_VIEW_GAP = 6 };
+
+/* The signal "pointer-moved" says that vs_compare_view_get_pixel() may have a new answer. */
+
+/* Any may be NULL. The source's size is the size of all. */
+void vs_compare_view_set_source(VsCompareView *self, GdkTexture *source);
+void vs_compare_view_set_translation(VsCompareView *self, GdkTexture *translation);
+void vs_compare_view_set_overlay(VsCompareView *self, GdkTexture *overlay);
+GdkTexture *vs_compare_view_get_translation(VsCompareView *self);
+
+void vs_compare_view_set_wipe(VsCompareView *self, gboolean wipe);
+void vs_compare_view_zoom_by(VsCompareView *self, double factor);
+void vs_compare_view_zoom_to_fit(VsCompareView *self);
+
+/* The source's pixel at a point of the widget; FALSE if the point is outside the pictures. */
+gboolean vs_compare_view_pixel_at(VsCompareView *self, graphene_point_t point, int *x, int *y);
+/* The same for the pointer. */
+gboolean vs_compare_view_get_pixel(VsCompareView *self, int *x, int *y);

@@ -1,0 +1,120 @@
+#include "ui/model/run-item.h"
+
+#include <glib/gi18n-lib.h>
+
+G_DEFINE_FINAL_TYPE(VsRunItem, vs_run_item, G_TYPE_OBJECT)
+
+enum { PROP_NAME = 1, PROP_STATUS, N_PROPS };
+static GParamSpec *properties[N_PROPS];
+
+static void vs_run_item_get_property(GObject *object, guint id, GValue *value,
+                                     G_GNUC_UNUSED GParamSpec *pspec)
+{
+    VsRunItem *self = VS_RUN_ITEM(object);
+    g_value_take_string(value, id == PROP_NAME ? g_utf8_make_valid(self->name, -1)
+                                               : vs_run_item_status(self));
+}
+
+static void vs_run_item_finalize(GObject *object)
+{
+    VsRunItem *self = VS_RUN_ITEM(object);
+    g_free(self->name);
+    g_clear_pointer(&self->snapshot, vs_run_snapshot_unref);
+    G_OBJECT_CLASS(vs_run_item_parent_class)->finalize(object);
+}
+
+static void vs_run_item_class_init(VsRunItemClass *klass)
+{
+    GObjectClass *object_class = G_OBJECT_CLASS(klass);
+    object_class->get_property = vs_run_item_get_property;
+    object_class->finalize = vs_run_item_finalize;
+    GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+    properties[PROP_NAME] = g_param_spec_string("name", NULL, NULL, NULL, flags);
+    properties[PROP_STATUS] = g_param_spec_string("status", NULL, NULL, NULL, flags);
+    g_object_class_install_properties(object_class, N_PROPS, properties);
+}
+
+static void vs_run_item_init(G_GNUC_UNUSED VsRunItem *self)
+{
+}
+
+VsRunItem *vs_run_item_new(const char *name)
+{
+    VsRunItem *self = g_object_new(VS_TYPE_RUN_ITEM, NULL);
+    self->name = g_strdup(name);
+    return self;
+}
+
+static gboolean is_held(const VsRunSnapshot *snapshot)
+{
+    return snapshot && (snapshot->state == VS_RUN_TRAINING || snapshot->state == VS_RUN_PAUSED);
+}
+
+void vs_run_item_update(VsRunItem *self, VsRunSnapshot *snapshot)
+{
+    g_autoptr(VsRunSnapshot) old = self->snapshot;
+    self->snapshot = snapshot ? vs_run_snapshot_ref(snapshot) : NULL;
+    if (!self->job && !is_held(snapshot))
+        self->wish = VS_WISH_NONE;
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_STATUS]);
+}
+
+VsRunPhase vs_run_item_phase(VsRunItem *self)
+{
+    const VsRunSnapshot *run = self->snapshot;
+    if (self->wish == VS_WISH_STOP)
+        return VS_PHASE_STOPPING;
+    if (!run || (self->wish != VS_WISH_NONE && run->state != VS_RUN_FINISHED && !is_held(run)))
+        return VS_PHASE_STARTING;
+    if (self->wish == VS_WISH_PAUSE)
+        return run->state == VS_RUN_PAUSED ? VS_PHASE_PAUSED : VS_PHASE_PAUSING;
+    if (self->wish == VS_WISH_TRAIN)
+        return VS_PHASE_TRAINING;
+    if (is_held(run))
+        return VS_PHASE_ELSEWHERE;
+    if (run->state == VS_RUN_FAILED)
+        return VS_PHASE_FAILED;
+    return run->state == VS_RUN_FINISHED ? VS_PHASE_FINISHED : VS_PHASE_STOPPED;
+}
+
+char *vs_run_item_status(VsRunItem *self)
+{
+    const VsRunSnapshot *run = self->snapshot;
+    int percent = run && run->steps > 0 ? (int)(100.0 * run->steps_done / run->steps) : 0;
+    VsRunPhase phase = vs_run_item_phase(self);
+    if (phase == VS_PHASE_ELSEWHERE && run && run->state == VS_RUN_PAUSED)
+        phase = VS_PHASE_PAUSED;
+    switch (phase) {
+    case VS_PHASE_STARTING:
+        return g_strdup(_("Starting…"));
+    case VS_PHASE_TRAINING:
+    case VS_PHASE_ELSEWHERE:
+        return g_strdup_printf(_("Training, %d%%"), percent);
+    case VS_PHASE_PAUSING:
+        return g_strdup(_("Pausing…"));
+    case VS_PHASE_PAUSED:
+        return g_strdup_printf(_("Paused at %d%%"), percent);
+    case VS_PHASE_STOPPING:
+        return g_strdup(_("Saving…"));
+    case VS_PHASE_STOPPED:
+        return g_strdup_printf(_("Stopped at %d%%"), percent);
+    case VS_PHASE_FINISHED:
+        return g_strdup(_("Finished"));
+    default:
+        return g_strdup(_("Failed"));
+    }
+}
+
+VsRunSnapshot *vs_run_item_usable(VsRunItem *self)
+{
+    return self && self->snapshot && self->snapshot->has_model ? self->snapshot : NULL;
+}
+
+const char *vs_run_item_lack(VsRunItem *self)
+{
+    if (!self)
+        return _("Translations come from a trained run, and this project has none.");
+    if (!vs_run_item_usable(self))
+        return _("This run has no model yet. It gets one with its first preview.");
+    return _("The project has no frames for this run to translate. Add some on the Data page.");
+}

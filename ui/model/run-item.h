@@ -1,0 +1,45 @@
+/* A run in the window's list: what its folder says, joined with what this window has asked of it.
+ */
+#pragma once
+
+#include "app/jobs/job.h"
+#include "app/project/run-watch.h"
+
+#define VS_TYPE_RUN_ITEM (vs_run_item_get_type())
+G_DECLARE_FINAL_TYPE(VsRunItem, vs_run_item, VS, RUN_ITEM, GObject)
+
+typedef enum { VS_WISH_NONE, VS_WISH_TRAIN, VS_WISH_PAUSE, VS_WISH_STOP } VsRunWish;
+
+/* The study writes these members, and widgets read them. Lists bind the properties "name" and
+ * "status". */
+struct _VsRunItem {
+    GObject parent_instance;
+    char *name;
+    VsRunSnapshot *snapshot; /* NULL until its folder has been seen */
+    VsJob *job;              /* while this window trains it */
+    VsRunWish wish;          /* outlasts the job until the folder shows that it has ended */
+};
+
+typedef enum {
+    VS_PHASE_STARTING,
+    VS_PHASE_TRAINING,
+    VS_PHASE_PAUSING,
+    VS_PHASE_PAUSED,
+    VS_PHASE_STOPPING,
+    VS_PHASE_ELSEWHERE, /* another process trains it, or has paused it */
+    VS_PHASE_STOPPED,
+    VS_PHASE_FINISHED,
+    VS_PHASE_FAILED,
+} VsRunPhase;
+
+VsRunItem *vs_run_item_new(const char *name);
+/* Takes what the folder now says, which may be nothing. */
+void vs_run_item_update(VsRunItem *self, VsRunSnapshot *snapshot);
+
+VsRunPhase vs_run_item_phase(VsRunItem *self);
+/* Such as "Paused at 40%". */
+char *vs_run_item_status(VsRunItem *self);
+/* NULL unless the run has a model to translate with. */
+VsRunSnapshot *vs_run_item_usable(VsRunItem *self);
+/* Why the run, which may be NULL, has nothing to translate or nothing to translate with. */
+const char *vs_run_item_lack(VsRunItem *self);

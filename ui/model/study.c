@@ -1,0 +1,335 @@
+#include "ui/model/study.h"
+
+#include "ui/model/job-slot.h"
+#include "ui/widgets.h"
+
+struct _VsStudy {
+    GObject parent_instance;
+    VsEngine *engine;
+    VsProject *project;
+    VsProjectSnapshot *snapshot;
+
+    VsJob *probing; /* first the doctor, then the estimate */
+    VsJob *doctor;  /* once it has succeeded */
+    double paper_seconds;
+
+    VsRunWatch *watch;
+    GListStore *runs;
+    GtkSingleSelection *selection;
+    gboolean runs_known;
+    gboolean default_run_wanted;
+    gboolean updating; /* choosers move their own selection when the list changes */
+    VsRunItem *training;
+    char *last_trained;
+};
+
+G_DEFINE_FINAL_TYPE(VsStudy, vs_study, G_TYPE_OBJECT)
+
+enum { DATA_CHANGED, RUNS_CHANGED, NOTE, TRAINING_ENDED, N_SIGNALS };
+static guint signals[N_SIGNALS];
+
+static const char REFRESH_KEY[] = "vs-study-refresh";
+
+static guint count_runs(VsStudy *self)
+{
+    return g_list_model_get_n_items(G_LIST_MODEL(self->runs));
+}
+
+static VsRunItem *run_at(VsStudy *self, guint position)
+{
+    g_autoptr(VsRunItem) item = g_list_model_get_item(G_LIST_MODEL(self->runs), position);
+    return item; /* the list keeps it */
+}
+
+static void select_run(VsStudy *self, VsRunItem *item)
+{
+    guint position = 0;
+    if (g_list_store_find(self->runs, item, &position))
+        gtk_single_selection_set_selected(self->selection, position);
+}
+
+static VsRunItem *append_run(VsStudy *self, const char *name)
+{
+    g_autoptr(VsRunItem) item = vs_run_item_new(name);
+    g_list_store_append(self->runs, item);
+    return item; /* the list keeps it */
+}
+
+static void announce_runs(VsStudy *self)
+{
+    if (!self->updating)
+        g_signal_emit(self, signals[RUNS_CHANGED], 0);
+}
+
+static void update_runs(VsStudy *self)
+{
+    self->updating = TRUE;
+    GPtrArray *snapshots = vs_run_watch_runs(self->watch);
+    for (guint i = 0; i < snapshots->len; i++) {
+        const VsRunSnapshot *run = g_ptr_array_index(snapshots, i);
+        if (vs_study_find_run(self, run->name))
+            continue;
+        VsRunItem *item = append_run(self, run->name);
+        if (self->last_trained ? g_str_equal(run->name, self->last_trained) : !self->runs_known)
+            select_run(self, item);
+    }
+    for (guint i = count_runs(self); i-- > 0;) {
+        VsRunItem *item = run_at(self, i);
+        vs_run_item_update(item, vs_run_watch_find(self->watch, item->name));
+        if (!item->snapshot && !item->job)
+            g_list_store_remove(self->runs, i);
+    }
+    self->updating = FALSE;
+}
+
+static void refresh_runs(VsStudy *self)
+{
+    update_runs(self);
+    announce_runs(self);
+}
+
+static void on_watch_changed(VsStudy *self)
+{
+    update_runs(self);
+    self->runs_known = TRUE;
+    if (self->default_run_wanted)
+        vs_study_train_default(self);
+    announce_runs(self);
+}
+
+static void on_estimated(gpointer owner, VsJob *job)
+{
+    VsStudy *self = owner;
+    self->paper_seconds = vs_job_error(job) ? 0 : vs_estimate_job_result(job);
+    announce_runs(self);
+}
+
+static void on_examined(gpointer owner, VsJob *job)
+{
+    VsStudy *self = owner;
+    if (vs_job_error(job)) {
+        g_signal_emit(self, signals[NOTE], 0, vs_job_error(job)->message);
+        return;
+    }
+    self->doctor = g_object_ref(job);
+    g_autoptr(VsSettings) paper = vs_settings_new(NULL, "paper", NULL);
+    vs_job_slot_start(&self->probing, vs_estimate_job_new(self->engine, paper), on_estimated, self);
+    announce_runs(self);
+}
+
+static void on_trained(gpointer owner, VsJob *job)
+{
+    g_autoptr(VsStudy) self = g_object_ref(owner); /* a listener may close the project */
+    self->training->wish = VS_WISH_STOP;
+    self->training = NULL;
+    refresh_runs(self);
+    const GError *error = vs_job_was_cancelled(job) ? NULL : vs_job_error(job);
+    g_signal_emit(self, signals[TRAINING_ENDED], 0, error ? error->message : NULL);
+}
+
+static void on_job_note(VsStudy *self, const char *text)
+{
+    g_signal_emit(self, signals[NOTE], 0, text);
+}
+
+static void vs_study_dispose(GObject *object)
+{
+    VsStudy *self = VS_STUDY(object);
+    if (self->training)
+        vs_job_slot_abandon(&self->training->job);
+    self->training = NULL;
+    vs_job_slot_abandon(&self->probing);
+    g_clear_object(&self->doctor);
+    g_clear_object(&self->watch);
+    g_clear_object(&self->selection);
+    g_clear_object(&self->runs);
+    g_clear_object(&self->engine);
+    g_clear_pointer(&self->snapshot, vs_project_snapshot_unref);
+    g_clear_pointer(&self->project, vs_project_unref);
+    g_clear_pointer(&self->last_trained, g_free);
+    G_OBJECT_CLASS(vs_study_parent_class)->dispose(object);
+}
+
+static void vs_study_class_init(VsStudyClass *klass)
+{
+    G_OBJECT_CLASS(klass)->dispose = vs_study_dispose;
+    signals[DATA_CHANGED] = vs_signal_new(klass, "data-changed", 0);
+    signals[RUNS_CHANGED] = vs_signal_new(klass, "runs-changed", 0);
+    signals[NOTE] = vs_signal_new(klass, "note", 1);
+    signals[TRAINING_ENDED] = vs_signal_new(klass, "training-ended", 1);
+}
+
+static void vs_study_init(VsStudy *self)
+{
+    self->runs = g_list_store_new(VS_TYPE_RUN_ITEM);
+    self->selection = gtk_single_selection_new(G_LIST_MODEL(g_object_ref(self->runs)));
+    g_signal_connect_object(self->selection, "notify::selected", G_CALLBACK(announce_runs), self,
+                            G_CONNECT_SWAPPED);
+}
+
+VsStudy *vs_study_new(VsEngine *engine, VsProject *project, VsProjectSnapshot *snapshot)
+{
+    VsStudy *self = g_object_new(VS_TYPE_STUDY, NULL);
+    self->engine = g_object_ref(engine);
+    self->project = vs_project_ref(project);
+    self->snapshot = vs_project_snapshot_ref(snapshot);
+    self->watch = vs_run_watch_new(vs_project_folder(project));
+    g_signal_connect_object(self->watch, "changed", G_CALLBACK(on_watch_changed), self,
+                            G_CONNECT_SWAPPED);
+    vs_job_slot_start(&self->probing, vs_doctor_job_new(engine), on_examined, self);
+    return self;
+}
+
+static void refresh_if_shown(GtkWidget *page)
+{
+    void (*refresh)(GtkWidget *) = g_object_get_data(G_OBJECT(page), REFRESH_KEY);
+    if (gtk_widget_get_mapped(page))
+        refresh(page);
+}
+
+void vs_study_follow(VsStudy *self, GtkWidget *page, void (*refresh)(GtkWidget *page))
+{
+    GCallback handler = G_CALLBACK(refresh_if_shown);
+    g_object_set_data(G_OBJECT(page), REFRESH_KEY, (gpointer)refresh);
+    g_signal_connect_after(page, "map", handler, NULL);
+    g_signal_connect_object(self, "runs-changed", handler, page, G_CONNECT_SWAPPED);
+    g_signal_connect_object(self, "data-changed", handler, page, G_CONNECT_SWAPPED);
+}
+
+VsEngine *vs_study_engine(VsStudy *self)
+{
+    return self->engine;
+}
+
+VsProject *vs_study_project(VsStudy *self)
+{
+    return self->project;
+}
+
+const char *vs_study_folder(VsStudy *self)
+{
+    return vs_project_folder(self->project);
+}
+
+VsProjectSnapshot *vs_study_snapshot(VsStudy *self)
+{
+    return self->snapshot;
+}
+
+void vs_study_set_snapshot(VsStudy *self, VsProjectSnapshot *snapshot)
+{
+    g_autoptr(VsProjectSnapshot) old = self->snapshot;
+    self->snapshot = vs_project_snapshot_ref(snapshot);
+    g_signal_emit(self, signals[DATA_CHANGED], 0);
+}
+
+const VsDoctorReport *vs_study_machine(VsStudy *self)
+{
+    return self->doctor ? vs_doctor_job_result(self->doctor) : NULL;
+}
+
+double vs_study_paper_seconds(VsStudy *self)
+{
+    return self->paper_seconds;
+}
+
+GtkSingleSelection *vs_study_runs(VsStudy *self)
+{
+    return self->selection;
+}
+
+gboolean vs_study_has_both_domains(VsStudy *self)
+{
+    const VsDomainContent *domains = self->snapshot->domains;
+    return domains[VS_SYNTHETIC].frames->len > 0 && domains[VS_REAL].frames->len > 0;
+}
+
+VsRunItem *vs_study_find_run(VsStudy *self, const char *name)
+{
+    for (guint i = 0; i < count_runs(self); i++)
+        if (g_str_equal(run_at(self, i)->name, name))
+            return run_at(self, i);
+    return NULL;
+}
+
+VsRunItem *vs_study_selected_run(VsStudy *self)
+{
+    return gtk_single_selection_get_selected_item(self->selection);
+}
+
+VsRunItem *vs_study_training_run(VsStudy *self)
+{
+    return self->training;
+}
+
+char *vs_study_free_run_name(VsStudy *self)
+{
+    for (guint number = count_runs(self) + 1;; number++) {
+        g_autofree char *name = g_strdup_printf("run-%u", number);
+        if (!vs_study_find_run(self, name))
+            return g_steal_pointer(&name);
+    }
+}
+
+static void follow_chooser(GObject *chooser, G_GNUC_UNUSED GParamSpec *pspec, VsStudy *self)
+{
+    guint position = GTK_INVALID_LIST_POSITION;
+    g_object_get(chooser, "selected", &position, NULL);
+    if (!self->updating && position != GTK_INVALID_LIST_POSITION)
+        gtk_single_selection_set_selected(self->selection, position);
+}
+
+static void lead_chooser(VsStudy *self, GObject *chooser)
+{
+    g_object_set(chooser, "selected", gtk_single_selection_get_selected(self->selection), NULL);
+}
+
+void vs_study_bind_chooser(VsStudy *self, gpointer chooser)
+{
+    GtkExpression *name = gtk_property_expression_new(VS_TYPE_RUN_ITEM, NULL, "name");
+    g_object_set(chooser, "expression", name, "model", self->runs, NULL);
+    gtk_expression_unref(name);
+    lead_chooser(self, chooser);
+    g_signal_connect_object(chooser, "notify::selected", G_CALLBACK(follow_chooser), self,
+                            G_CONNECT_DEFAULT);
+    g_signal_connect_object(self, "runs-changed", G_CALLBACK(lead_chooser), chooser,
+                            G_CONNECT_DEFAULT);
+}
+
+void vs_study_train(VsStudy *self, VsTrainRequest request)
+{
+    g_return_if_fail(!self->training);
+
+    request.project = vs_study_folder(self);
+    VsJob *job = vs_train_job_new(self->engine, &request);
+    g_signal_connect_object(job, "note", G_CALLBACK(on_job_note), self, G_CONNECT_SWAPPED);
+    g_set_str(&self->last_trained, request.run);
+
+    self->updating = TRUE;
+    VsRunItem *item = vs_study_find_run(self, request.run);
+    self->training = item ? item : append_run(self, request.run);
+    self->training->wish = VS_WISH_TRAIN;
+    vs_job_slot_start(&self->training->job, job, on_trained, self);
+    select_run(self, self->training);
+    refresh_runs(self);
+}
+
+void vs_study_train_default(VsStudy *self)
+{
+    self->default_run_wanted = !self->runs_known;
+    g_autofree char *name = vs_study_free_run_name(self);
+    if (self->runs_known)
+        vs_study_train(self, (VsTrainRequest){.run = name});
+}
+
+void vs_study_steer(VsStudy *self, VsRunWish wish)
+{
+    g_return_if_fail(self->training);
+
+    self->training->wish = wish;
+    if (wish == VS_WISH_STOP)
+        vs_job_cancel(self->training->job);
+    else
+        vs_train_job_set_paused(self->training->job, wish == VS_WISH_PAUSE);
+    refresh_runs(self);
+}

@@ -1,0 +1,53 @@
+/* An open project as the pages share it: its data, its runs, the selected one, and the one that
+ * this window trains. Nothing here waits.
+ *
+ *   "data-changed"     void (VsStudy *)                   there is a new snapshot
+ *   "runs-changed"     void (VsStudy *)                   a run, the selection or the machine did
+ *   "note"             void (VsStudy *, const char *)     a sentence for the user
+ *   "training-ended"   void (VsStudy *, const char *)     the cause of a failure, or NULL */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "app/jobs/doctor.h"
+#include "app/jobs/train.h"
+#include "ui/model/run-item.h"
+
+#define VS_TYPE_STUDY (vs_study_get_type())
+G_DECLARE_FINAL_TYPE(VsStudy, vs_study, VS, STUDY, GObject)
+
+VsStudy *vs_study_new(VsEngine *engine, VsProject *project, VsProjectSnapshot *snapshot);
+
+/* Calls `refresh` whenever `page` comes on screen, and on every change while it
+ * is there. A hidden page costs nothing, and so takes nothing from training. */
+void vs_study_follow(VsStudy *self, GtkWidget *page, void (*refresh)(GtkWidget *page));
+
+VsEngine *vs_study_engine(VsStudy *self);
+VsProject *vs_study_project(VsStudy *self);
+const char *vs_study_folder(VsStudy *self);
+VsProjectSnapshot *vs_study_snapshot(VsStudy *self);
+void vs_study_set_snapshot(VsStudy *self, VsProjectSnapshot *snapshot);
+gboolean vs_study_has_both_domains(VsStudy *self);
+
+/* NULL until it is known, or if no device can be used. */
+const VsDoctorReport *vs_study_machine(VsStudy *self);
+/* How long the `paper` preset would take here, or 0 until that is known. */
+double vs_study_paper_seconds(VsStudy *self);
+
+/* Of VsRunItem, oldest first. */
+GtkSingleSelection *vs_study_runs(VsStudy *self);
+/* These three give NULL if there is none. */
+VsRunItem *vs_study_find_run(VsStudy *self, const char *name);
+VsRunItem *vs_study_selected_run(VsStudy *self);
+VsRunItem *vs_study_training_run(VsStudy *self);
+/* A name that no run has yet. */
+char *vs_study_free_run_name(VsStudy *self);
+/* Makes `chooser`, a drop-down or a combo row, list the runs and share the selection. */
+void vs_study_bind_chooser(VsStudy *self, gpointer chooser);
+
+/* Starts or resumes a run of this project, and selects it. The window trains one run at a time. */
+void vs_study_train(VsStudy *self, VsTrainRequest request);
+/* Starts a new run with the default settings, as soon as the names of the others are known. */
+void vs_study_train_default(VsStudy *self);
+/* Pauses, continues or stops the run that this window trains. */
+void vs_study_steer(VsStudy *self, VsRunWish wish);

@@ -1,0 +1,124 @@
+#include "ui/shortcuts.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+    const char *title;
+    const char *action; /* with its target; NULL makes the entry a heading */
+    const char *keys;   /* alternatives have a space between them */
+} Shortcut;
+
+static const Shortcut shortcuts[] = {
+    {N_("General"), NULL, NULL},
+    {N_("New project"), "win.new-project", "<Control>n"},
+    {N_("Open a project"), "win.open-project", "<Control>o"},
+    {N_("Train on the sample project"), "win.sample", "<Control><Shift>n"},
+    {N_("Close the project"), "win.close-project", "<Control>w"},
+    {N_("Go to Data"), "win.page::data", "<Alt>1"},
+    {N_("Go to Train"), "win.page::train", "<Alt>2"},
+    {N_("Go to Inspect"), "win.page::inspect", "<Alt>3"},
+    {N_("Go to Export"), "win.page::export", "<Alt>4"},
+    {N_("New run"), "win.new-run", "<Control>t"},
+    {N_("Previous run"), "win.step-run(-1)", "<Alt>Page_Up"},
+    {N_("Next run"), "win.step-run(1)", "<Alt>Page_Down"},
+    {N_("Cancel reading or exporting"), "job.cancel", "Escape"},
+    {N_("Keyboard shortcuts"), "win.shortcuts", "<Control>question"},
+    {N_("About Verisim"), "win.about", "F1"},
+    {N_("Save the run and quit"), "win.quit", "<Control>q"},
+
+    {N_("Data"), NULL, NULL},
+    {N_("Show or hide masks"), "data.show-masks", "m"},
+    {N_("Add synthetic pictures"), "data.add(0)", "<Control>i"},
+    {N_("Add real frames"), "data.add(1)", "<Control><Shift>i"},
+    {N_("Remove the folder that has the focus"), "data.remove(int64 0)", "Delete"},
+
+    {N_("Train"), NULL, NULL},
+    {N_("Pause"), "train.pause", "<Control>p"},
+    {N_("Resume"), "train.resume", "<Control>r"},
+    {N_("Stop and save"), "train.stop", "<Control>period"},
+    {N_("Train for longer"), "train.extend", "<Control>l"},
+    {N_("Earlier preview"), "preview.step(-1)", "bracketleft"},
+    {N_("Later preview"), "preview.step(1)", "bracketright"},
+
+    {N_("Inspect"), NULL, NULL},
+    {N_("Previous frame"), "inspect.step(-1)", "Left"},
+    {N_("Next frame"), "inspect.step(1)", "Right"},
+    {N_("Side by side"), "inspect.layout::side", "s"},
+    {N_("Wipe"), "inspect.layout::wipe", "w"},
+    {N_("Move the wipe left"), "view.move-wipe(-1)", "comma"},
+    {N_("Move the wipe right"), "view.move-wipe(1)", "period"},
+    {N_("No mask"), "inspect.mask::none", "n"},
+    {N_("Mask as a fill"), "inspect.mask::fill", "f"},
+    {N_("Mask as outlines"), "inspect.mask::outline", "o"},
+    {N_("Zoom in"), "inspect.zoom(1)", "plus equal KP_Add"},
+    {N_("Zoom out"), "inspect.zoom(-1)", "minus KP_Subtract"},
+    {N_("Show the whole picture"), "inspect.zoom(0)", "0"},
+    {N_("Pan left"), "view.pan((-1,0))", "<Alt>Left"},
+    {N_("Pan right"), "view.pan((1,0))", "<Alt>Right"},
+    {N_("Pan up"), "view.pan((0,-1))", "<Alt>Up"},
+    {N_("Pan down"), "view.pan((0,1))", "<Alt>Down"},
+
+    {N_("Export"), NULL, NULL},
+    {N_("Export the dataset"), "export.start", "<Control>e"},
+    {N_("Open the exported folder"), "export.open", "<Control><Shift>e"},
+};
+
+static GtkShortcut *shortcut_new(const Shortcut *entry)
+{
+    g_autofree char *name = NULL;
+    g_autoptr(GVariant) target = NULL;
+    g_action_parse_detailed_name(entry->action, &name, &target, NULL);
+    g_autofree char *trigger = g_strdelimit(g_strdup(entry->keys), " ", '|');
+    GtkShortcut *shortcut =
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(trigger), gtk_named_action_new(name));
+    gtk_shortcut_set_arguments(shortcut, target);
+    return shortcut;
+}
+
+void vs_shortcuts_install(GtkWidget *widget, const char *prefix)
+{
+    GtkShortcutController *controller = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
+    gtk_event_controller_set_static_name(GTK_EVENT_CONTROLLER(controller), VS_SHORTCUT_CONTROLLER);
+    gtk_shortcut_controller_set_scope(
+        controller, GTK_IS_WINDOW(widget) ? GTK_SHORTCUT_SCOPE_LOCAL : GTK_SHORTCUT_SCOPE_MANAGED);
+    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)
+        if (shortcuts[i].action && g_str_has_prefix(shortcuts[i].action, prefix))
+            gtk_shortcut_controller_add_shortcut(controller, shortcut_new(&shortcuts[i]));
+    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(controller));
+}
+
+/* One grid of plain labels: a styled row for each key would stall the window while it is built. */
+static GtkWidget *table_new(void)
+{
+    GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 6, "column-spacing", 48, NULL);
+    gtk_widget_add_css_class(GTK_WIDGET(grid), "shortcut-table");
+    for (int i = 0; i < (int)G_N_ELEMENTS(shortcuts); i++) {
+        GtkWidget *title = g_object_new(GTK_TYPE_LABEL, "label", _(shortcuts[i].title), "xalign",
+                                        0.0, "hexpand", TRUE, NULL);
+        gtk_grid_attach(grid, title, 0, i, 1, 1);
+        if (!shortcuts[i].action) {
+            gtk_widget_add_css_class(title, "heading");
+            continue;
+        }
+        g_autofree char *first = g_strndup(shortcuts[i].keys, strcspn(shortcuts[i].keys, " "));
+        guint key = 0;
+        GdkModifierType modifiers = 0;
+        gtk_accelerator_parse(first, &key, &modifiers);
+        g_autofree char *text = gtk_accelerator_get_label(key, modifiers);
+        GtkWidget *keys =
+            g_object_new(GTK_TYPE_LABEL, "label", text, "halign", GTK_ALIGN_END, NULL);
+        gtk_widget_add_css_class(keys, "keys");
+        gtk_grid_attach(grid, keys, 1, i, 1, 1);
+    }
+    return GTK_WIDGET(grid);
+}
+
+AdwDialog *vs_shortcuts_dialog_new(void)
+{
+    GtkWidget *scroller = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy",
+                                       GTK_POLICY_NEVER, "child", table_new(), NULL);
+    AdwToolbarView *view = g_object_new(ADW_TYPE_TOOLBAR_VIEW, "content", scroller, NULL);
+    adw_toolbar_view_add_top_bar(view, adw_header_bar_new());
+    return g_object_new(ADW_TYPE_DIALOG, "title", _("Keyboard Shortcuts"), "content-width", 460,
+                        "content-height", 600, "child", view, NULL);
+}

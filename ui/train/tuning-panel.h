@@ -1,0 +1,11 @@
+/* A slider for each live setting of a run, and the changes that the run has recorded. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "ui/model/run-item.h"
+
+#define VS_TYPE_TUNING_PANEL (vs_tuning_panel_get_type())
+G_DECLARE_FINAL_TYPE(VsTuningPanel, vs_tuning_panel, VS, TUNING_PANEL, GtkBox)
+
+void vs_tuning_panel_show(VsTuningPanel *self, VsRunItem *item);

@@ -70,10 +70,10 @@ JsonObject *vs_document_read(const char *folder, const char *name, GError **erro
 
 JsonObject *vs_json_add_object(JsonObject *parent, const char *key)
 {
-    JsonObject *object = json_object_new();
+    JsonObject *child = json_object_new();
 
-    json_object_set_object_member(parent, key, object);
-    return object;
+    json_object_set_object_member(parent, key, child);
+    return child;
 }
 
 JsonArray *vs_json_add_array(JsonObject *parent, const char *key)

@@ -263,9 +263,11 @@ static void test_divergence_spoils_nothing(void)
 static void test_negative_is_warned_of(void)
 {
     make_study();
-    Ending sound =
-        VERISIM("train", "study", "--run", "a", TINY_SETTINGS, "--steps", "60", "--set",
-                "learning_rate=0.005", "--set", "lambda_ss=20", "--set", "average_decay=0");
+
+    /* On the structure loss alone, even so short a run follows its source's light and dark. */
+    Ending sound = VERISIM("train", "study", "--run", "a", TINY_SETTINGS, "--steps", "60", "--set",
+                           "learning_rate=0.005", "--set", "lambda_gan=0", "--set", "lambda_nce=0",
+                           "--set", "average_decay=0");
     g_assert_cmpint(sound.status, ==, 0);
     g_assert_null(strstr(sound.err, "negative"));
 

@@ -42,7 +42,7 @@ static Filter filter_make(int inputs, int outputs)
     double scale = (double)inputs / outputs;
     double stretch = MAX(scale, 1);
     int taps = MIN((int)ceil(4 * stretch), inputs);
-    Filter filter = {taps, g_new(int, outputs), g_new(gint32, (gsize)outputs * taps)};
+    Filter filter = {taps, g_new0(int, outputs), g_new(gint32, (gsize)outputs * taps)};
 
     for (int i = 0; i < outputs; i++) {
         double centre = (i + 0.5) * scale;
@@ -171,7 +171,7 @@ VsMask *vs_mask_resize(const VsMask *mask, const VsBox *box, VsSize size, GError
     if (!result)
         return NULL;
 
-    g_autofree int *columns = g_new(int, size.width);
+    int *columns = g_new(int, size.width);
 
     for (int x = 0; x < size.width; x++)
         columns[x] = part.x + nearest(x, part.width, size.width);
@@ -182,5 +182,6 @@ VsMask *vs_mask_resize(const VsMask *mask, const VsBox *box, VsSize size, GError
             result->values[(gsize)y * size.width + x] =
                 mask->values[row * mask->width + columns[x]];
     }
+    g_free(columns);
     return result;
 }

@@ -150,31 +150,43 @@ static gboolean is_clear(const Grid *grid, int x, int y)
     return TRUE;
 }
 
+/* Marks the clear cells that are connected to `seed`, and counts them. */
+static guint flood(Grid *grid, int seed, GArray *queue)
+{
+    g_array_set_size(queue, 0);
+    g_array_append_val(queue, seed);
+    grid->cells[seed].region = seed + 1;
+    for (guint next = 0; next < queue->len; next++) {
+        int from = g_array_index(queue, int, next);
+
+        for (int side = 0; side < 4; side++) {
+            int x = from % grid->columns + (side == 0) - (side == 1);
+            int y = from / grid->columns + (side == 2) - (side == 3);
+            int index = y * grid->columns + x;
+            Cell *cell = cell_at(grid, x, y);
+
+            if (cell && !cell->region && is_clear(grid, x, y)) {
+                cell->region = seed + 1;
+                g_array_append_val(queue, index);
+            }
+        }
+    }
+    return queue->len;
+}
+
 /* The largest connected region, which leaves out text, logos and insets. 0 if there is none. */
 static int find_picture(Grid *grid)
 {
-    int count = grid->columns * grid->rows, largest = 0, largest_size = 0;
-    g_autofree int *queue = g_new(int, count);
+    g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(int));
+    guint largest_size = 0;
+    int largest = 0;
 
-    for (int seed = 0; seed < count; seed++) {
-        int size = 0;
-
+    for (int seed = 0; seed < grid->columns * grid->rows; seed++) {
         if (grid->cells[seed].region || !is_clear(grid, seed % grid->columns, seed / grid->columns))
             continue;
-        grid->cells[seed].region = seed + 1;
-        queue[size++] = seed;
-        for (int next = 0; next < size; next++) {
-            for (int side = 0; side < 4; side++) {
-                int x = queue[next] % grid->columns + (side == 0) - (side == 1);
-                int y = queue[next] / grid->columns + (side == 2) - (side == 3);
-                Cell *cell = cell_at(grid, x, y);
 
-                if (cell && !cell->region && is_clear(grid, x, y)) {
-                    cell->region = seed + 1;
-                    queue[size++] = y * grid->columns + x;
-                }
-            }
-        }
+        guint size = flood(grid, seed, queue);
+
         if (size > largest_size) {
             largest = seed + 1;
             largest_size = size;
@@ -213,10 +225,9 @@ static int reach_into_dark(const int *ends, Span rows, int y, int outward)
 }
 
 /* The first (`outward` -1) or last (1) column of the field of view in each row. */
-static int *find_ends(const Grid *grid, int picture, Span rows, int outward)
+static void find_ends(const Grid *grid, int picture, Span rows, int outward, int *ends)
 {
-    g_autofree int *seen = g_new0(int, grid->rows);
-    int *ends = g_new0(int, grid->rows);
+    int seen[CELLS_ALONG] = {0};
 
     for (int y = rows.first; y <= rows.last; y++)
         for (int x = 0; x < grid->columns; x++)
@@ -225,21 +236,20 @@ static int *find_ends(const Grid *grid, int picture, Span rows, int outward)
     for (int y = rows.first; y <= rows.last; y++)
         ends[y] =
             is_step(grid, seen[y], y, outward) ? seen[y] : reach_into_dark(seen, rows, y, outward);
-    return ends;
 }
 
 static VsBox largest_box(const Grid *grid, int picture)
 {
-    Span rows = {(picture - 1) / grid->columns, 0};
+    Span rows = {grid->rows, -1};
+    int lefts[CELLS_ALONG] = {0}, rights[CELLS_ALONG] = {0};
     VsBox best = {0};
 
-    for (int i = 0; i < grid->columns * grid->rows; i++)
-        if (grid->cells[i].region == picture)
-            rows.last = i / grid->columns;
-
-    g_autofree int *lefts = find_ends(grid, picture, rows, -1);
-    g_autofree int *rights = find_ends(grid, picture, rows, 1);
-
+    for (int y = 0; y < grid->rows; y++)
+        for (int x = 0; x < grid->columns; x++)
+            if (grid->cells[y * grid->columns + x].region == picture)
+                rows = (Span){MIN(rows.first, y), y};
+    find_ends(grid, picture, rows, -1, lefts);
+    find_ends(grid, picture, rows, 1, rights);
     for (int top = rows.first; top <= rows.last; top++) {
         Span span = {0, grid->columns - 1};
 

@@ -200,7 +200,7 @@ static void test_simulated(void)
         g_autoptr(VsMask) mask = vs_frame_read_mask(frame, NULL, NULL);
         VsBox view = frame->view;
 
-        g_assert_cmpint(view.width * view.height, >, 224 * 128 / 4);
+        g_assert_cmpfloat(view.width * view.height / (224.0 * 128), >, 0.25);
         for (int y = view.y; y < view.y + view.height; y++)
             for (int x = view.x; x < view.x + view.width; x++)
                 g_assert_cmpuint(mask->values[y * 224 + x], !=, 255);

@@ -101,6 +101,7 @@ void try_damaged(const char *original, int rounds, gboolean (*read)(const char *
     gsize size;
     const guint8 *data = g_bytes_get_data(bytes, &size);
 
+    g_return_if_fail(size > 0 && rounds > 0);
     for (gsize kept = 0; kept < size; kept += 1 + size / rounds) {
         put_bytes(path, data, kept);
         g_assert_false(read(path, &error));

@@ -84,7 +84,7 @@ static void assert_fills_circle(const VsImage *image, Circle circle)
 
         g_assert_cmpfloat(hypot(x - circle.x, y - circle.y), <=, circle.radius);
     }
-    g_assert_cmpint(box.width * box.height, >=, largest_area_in(circle) * 0.8);
+    g_assert_cmpfloat((double)box.width * box.height, >=, largest_area_in(circle) * 0.8);
 }
 
 static void assert_whole(const VsImage *image)

@@ -44,8 +44,8 @@ static void test_grey(void)
     g_autoptr(VsImage) png = read_image(sample_path("grey.png"));
     g_autoptr(VsImage) jpeg = read_image(sample_path("grey.jpg"));
 
-    for (int i = 0; i < SAMPLE_WIDTH * SAMPLE_HEIGHT * 3; i++)
-        g_assert_cmpint(png->pixels[i], ==, i / (SAMPLE_WIDTH * 3) * 15);
+    for (gsize i = 0; i < (gsize)SAMPLE_WIDTH * SAMPLE_HEIGHT * 3; i++)
+        g_assert_cmpuint(png->pixels[i], ==, i / 3 / SAMPLE_WIDTH * 15);
     g_assert_cmpint(largest_difference(png, jpeg), <=, JPEG_LOSS);
 }
 

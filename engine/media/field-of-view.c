@@ -229,6 +229,7 @@ static void find_ends(const Grid *grid, int picture, Span rows, int outward, int
 {
     int seen[CELLS_ALONG] = {0};
 
+    g_assert(rows.first >= 0 && rows.last < CELLS_ALONG);
     for (int y = rows.first; y <= rows.last; y++)
         for (int x = 0; x < grid->columns; x++)
             if (cell_at(grid, outward > 0 ? x : grid->columns - 1 - x, y)->region == picture)

@@ -8,9 +8,11 @@ static const float PINCH_REACH = 8;
 /* The squared radius rides in the fourth lane: interpolating the square is what rounds the ends. */
 static VsVec knot_at(const VsTube *tube, int index)
 {
-    g_assert(tube->count >= 2 && tube->count <= VS_TUBE_MAX_KNOTS);
+    int nearest = CLAMP(index, 0, tube->count - 1);
 
-    const VsKnot *knot = &tube->knots[CLAMP(index, 0, tube->count - 1)];
+    g_assert(nearest >= 0 && nearest < VS_TUBE_MAX_KNOTS);
+
+    const VsKnot *knot = &tube->knots[nearest];
     VsVec packed = knot->centre;
 
     packed[3] = knot->radius * knot->radius;

@@ -3,7 +3,30 @@ engine_fixture_dep = declare_dependency(
   dependencies: [engine_dep, media_dep, test_support_dep],
 )
 
-foreach name : ['convolution', 'golden', 'gradients']
+engine_tests = {}
+foreach name : ['convolution', 'golden', 'gradients', 'loader', 'settings', 'training', 'translation']
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: engine_fixture_dep)
+  engine_tests += {name: program}
   test('engine-' + name, program, env: test_env, protocol: 'tap', suite: 'engine', timeout: 120)
+endforeach
+
+# The code for older processors, and work that does not divide evenly among the threads.
+foreach variant, variables : {
+  'avx2': {'ONEDNN_MAX_CPU_ISA': 'AVX2', 'OMP_NUM_THREADS': '3'},
+  'baseline': {'ONEDNN_MAX_CPU_ISA': 'SSE41', 'OMP_NUM_THREADS': '1'},
+}
+  variant_env = test_env
+  foreach variable, value : variables
+    variant_env.set(variable, value)
+  endforeach
+  foreach name : ['convolution', 'golden']
+    test(
+      'engine-@0@-@1@'.format(name, variant),
+      engine_tests[name],
+      env: variant_env,
+      protocol: 'tap',
+      suite: 'engine',
+      timeout: 120,
+    )
+  endforeach
 endforeach

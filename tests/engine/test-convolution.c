@@ -14,7 +14,8 @@ static gsize at(VsShape shape, int n, int y, int x)
 
 /* Each product of the convolution joins one element of each operand, and gives a term to all three
  * directions. */
-static void add_products(const VsConvolution *of, Operands given, Operands sums, int n, int y, int x)
+static void add_products(const VsConvolution *of, Operands given, Operands sums, int n, int y,
+                         int x)
 {
     for (int tap = 0; tap < of->filter.h * of->filter.w; tap++) {
         const int in_y = (y * of->stride) - of->pad_y + (tap / of->filter.w);
@@ -42,7 +43,8 @@ static void check(VsBackend *backend, VsShape input, VsShape filter, int stride,
     g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
     VsValue *x = vs_graph_state(graph, "X.x", (VsStateSpec){input, 0, VS_FILL_NORMAL, 1.0F});
     VsValue *w = vs_graph_state(graph, "W.w", (VsStateSpec){filter, 0, VS_FILL_NORMAL, 1.0F});
-    VsValue *y = vs_cast(vs_convolve(vs_cast(x, backend->activations), w, NULL, stride, pad), VS_F32);
+    VsValue *y =
+        vs_cast(vs_convolve(vs_cast(x, backend->activations), w, NULL, stride, pad), VS_F32);
     const VsConvolution of = {input, filter, y->shape, stride, pad, pad, VS_F32, FALSE};
 
     vs_graph_differentiate(graph, vs_dot(y, vs_graph_input(graph, "dy", y->shape, VS_F32)),
@@ -72,11 +74,14 @@ static void check(VsBackend *backend, VsShape input, VsShape filter, int stride,
                          row % of.output.h, column);
     }
     g_assert_cmpfloat(vs_test_relative_error(vs_program_output(program, "y"), expected,
-                                             vs_shape_count(of.output)), <, bound);
+                                             vs_shape_count(of.output)),
+                      <, bound);
     g_assert_cmpfloat(
-        vs_test_relative_error(vs_program_output(program, "dx"), dx, vs_shape_count(input)), <, bound);
+        vs_test_relative_error(vs_program_output(program, "dx"), dx, vs_shape_count(input)), <,
+        bound);
     g_assert_cmpfloat(
-        vs_test_relative_error(vs_program_output(program, "dw"), dw, vs_shape_count(filter)), <, bound);
+        vs_test_relative_error(vs_program_output(program, "dw"), dw, vs_shape_count(filter)), <,
+        bound);
 }
 
 static int between(VsRandom *random, int low, int high)

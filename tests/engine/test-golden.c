@@ -1,4 +1,5 @@
-/* The engine against PyTorch's results. Each bound is ten times what PyTorch itself reaches in f32. */
+/* The engine against PyTorch's results. Each bound is ten times what PyTorch itself reaches in f32.
+ */
 #include "engine/losses/losses.h"
 #include "engine/media/image-file.h"
 #include "engine/media/weights.h"
@@ -224,7 +225,8 @@ static void test_checkpoint(gconstpointer stem)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_data_func("/golden/cut/optimized", GUINT_TO_POINTER(VS_OPTIMIZE_ALL), test_cut_steps);
+    g_test_add_data_func("/golden/cut/optimized", GUINT_TO_POINTER(VS_OPTIMIZE_ALL),
+                         test_cut_steps);
     g_test_add_data_func("/golden/cut/plain", GUINT_TO_POINTER(0), test_cut_steps);
     g_test_add_data_func("/golden/ms-ssim/lab", "lab", test_ms_ssim);
     g_test_add_data_func("/golden/ms-ssim/standard", "standard", test_ms_ssim);

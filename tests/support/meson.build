@@ -6,4 +6,6 @@ test_support_dep = declare_dependency(
 test_env = environment()
 test_env.set('G_DEBUG', 'fatal-warnings')
 test_env.set('LC_ALL', 'C.UTF-8')
+# Test programs run side by side, where threads that spin would starve each other.
+test_env.set('OMP_WAIT_POLICY', 'passive')
 test_env.set('VERISIM_SHARED', meson.project_source_root() / '..' / 'shared')

@@ -1,0 +1,113 @@
+#include "engine/base/error.h"
+#include "engine/base/scale.h"
+#include "engine/train/loader.h"
+#include "tests/engine/fixture.h"
+
+enum { SIDE = 32, PIXELS = SIDE * SIDE, CLASSES = 2, BORDER = 20, FRAMES = 6 };
+
+typedef struct {
+    gboolean labelled;
+    guint broken; /* this frame cannot be read */
+} Folder;
+
+/* Inside a black border, red names the frame, and green is full where the class is 1: on the left.
+ */
+static gboolean load(gpointer data, guint index, VsTrainingFrame *frame, GError **error)
+{
+    const Folder *folder = data;
+    const int side = 64 + (2 * BORDER);
+
+    if (index == folder->broken)
+        return vs_fail(error, VS_ERROR_BAD_INPUT, "broken");
+    *frame = (VsTrainingFrame){.image = vs_image_new(side, side, error),
+                               .mask = folder->labelled ? vs_mask_new(side, side, error) : NULL,
+                               .box = {BORDER, BORDER, 64, 64}};
+    for (int y = BORDER; y < side - BORDER; y++) {
+        for (int x = BORDER; x < side - BORDER; x++) {
+            const gsize i = ((gsize)y * side) + x;
+
+            frame->image->pixels[3 * i] = (guint8)(100 + index);
+            frame->image->pixels[(3 * i) + 1] = x < side / 2 ? 255 : 0;
+            if (frame->mask)
+                frame->mask->values[i] = x < side / 2 ? 1 : 255;
+        }
+    }
+    return TRUE;
+}
+
+typedef struct {
+    float source[3 * PIXELS], target[3 * PIXELS];
+    float source_classes[CLASSES * PIXELS], target_classes[CLASSES * PIXELS];
+} Step;
+
+static gboolean fill(VsLoader *loader, int number, Step *step, GError **error)
+{
+    return vs_loader_fill(loader, number, (VsBatch){step->source, step->source_classes},
+                          (VsBatch){step->target, step->target_classes}, error);
+}
+
+static void test_crops(void)
+{
+    Folder folder = {TRUE, G_MAXUINT};
+    const VsTrainingData data = {{FRAMES, load, &folder}, {2, load, &folder}, CLASSES};
+    g_autoptr(VsSettings) settings = vs_test_settings(NULL, "quick", "size=32x32 steps=24");
+    g_autoptr(VsLoader) loader = vs_loader_new(settings, &data);
+    g_autofree Step *step = g_new(Step, 1);
+    int seen[FRAMES] = {0};
+    int mirrored = 0;
+
+    for (int number = 0; number < 24; number++) {
+        g_assert_true(fill(loader, number, step, NULL));
+
+        const int frame = vs_value_to_level(step->source[0]) - 100;
+
+        g_assert_cmpint(seen[frame]++, ==, number / FRAMES);
+        mirrored += step->source[1] < 0.0F;
+        for (gsize i = 0; i < PIXELS; i++) {
+            g_assert_cmpint(vs_value_to_level(step->source[3 * i]), ==, 100 + frame);
+            g_assert_cmpfloat(step->source_classes[CLASSES * i], ==, 0.0F);
+            g_assert_cmpfloat(step->source_classes[(CLASSES * i) + 1], ==,
+                              step->source[(3 * i) + 1] > 0.0F);
+        }
+    }
+    g_assert_true(mirrored > 4 && mirrored < 20);
+}
+
+static void test_one_sided_masks_are_hidden(void)
+{
+    Folder labelled = {TRUE, G_MAXUINT};
+    Folder bare = {FALSE, G_MAXUINT};
+    const VsTrainingData data = {{1, load, &labelled}, {1, load, &bare}, CLASSES};
+    g_autoptr(VsSettings) settings = vs_test_settings(NULL, "quick", "size=32x32");
+    g_autoptr(VsLoader) loader = vs_loader_new(settings, &data);
+    g_autofree Step *step = g_new(Step, 1);
+
+    g_assert_true(fill(loader, 0, step, NULL));
+    for (int i = 0; i < CLASSES * PIXELS; i++)
+        g_assert_true(step->source_classes[i] == 0.0F && step->target_classes[i] == 0.0F);
+}
+
+static void test_unreadable_frame(void)
+{
+    Folder folder = {TRUE, 0};
+    Folder whole = {TRUE, G_MAXUINT};
+    const VsTrainingData data = {{1, load, &folder}, {1, load, &whole}, CLASSES};
+    g_autoptr(VsSettings) settings = vs_test_settings(NULL, "quick", "size=32x32");
+    g_autoptr(VsLoader) loader = vs_loader_new(settings, &data);
+    g_autofree Step *step = g_new(Step, 1);
+    g_autoptr(GError) error = NULL;
+
+    g_assert_false(fill(loader, 0, step, &error));
+    g_assert_error(error, VS_ERROR, VS_ERROR_BAD_INPUT);
+    folder.broken = G_MAXUINT;
+    g_assert_true(fill(loader, 0, step, NULL));
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/loader/crops", test_crops);
+    g_test_add_func("/loader/one-sided-masks", test_one_sided_masks_are_hidden);
+    g_test_add_func("/loader/unreadable-frame", test_unreadable_frame);
+    return g_test_run();
+}

@@ -115,7 +115,7 @@ static void place_packed_filter(VsSchedule *schedule, VsStep *step)
     const VsValue *filter = step->value->inputs[1];
 
     for (const VsStep *earlier = schedule->steps; earlier < step; earlier++) {
-        if (earlier->packs_filter && earlier->value->inputs[1] == filter &&
+        if (earlier->plan && earlier->packs_filter && earlier->value->inputs[1] == filter &&
             g_bytes_equal(earlier->plan->packing, step->plan->packing))
             step->packed_filter = earlier->packed_filter;
     }

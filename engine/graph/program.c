@@ -140,7 +140,7 @@ VsProgram *vs_program_compile(const VsGraph *graph, GError **error)
     vs_schedule_place_values(schedule);
     vs_schedule_pack_arena(schedule);
 
-    g_autoptr(VsProgram) program = g_new(VsProgram, 1);
+    VsProgram *program = g_new(VsProgram, 1);
 
     *program = (VsProgram){
         .store = graph->store,
@@ -154,8 +154,10 @@ VsProgram *vs_program_compile(const VsGraph *graph, GError **error)
         .inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .outputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
-    if (!allocate(program, error))
+    if (!allocate(program, error)) {
+        vs_program_free(program);
         return NULL;
+    }
     name_transfers(program, schedule, graph->inputs, program->inputs);
     name_transfers(program, schedule, graph->outputs, program->outputs);
     for (guint i = 0; i < schedule->count; i++) {
@@ -165,7 +167,7 @@ VsProgram *vs_program_compile(const VsGraph *graph, GError **error)
         if (step->needed && (kind == VS_OP_KERNEL || kind == VS_OP_LIBRARY))
             emit_step(program, schedule, step);
     }
-    return g_steal_pointer(&program);
+    return program;
 }
 
 void *vs_program_input(VsProgram *program, const char *name)

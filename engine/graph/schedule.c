@@ -85,7 +85,7 @@ static gboolean plan_call(VsSchedule *schedule, VsStep *step, GError **error)
 
 VsSchedule *vs_schedule_new(const VsGraph *graph, GError **error)
 {
-    g_autoptr(VsSchedule) schedule = g_new(VsSchedule, 1);
+    VsSchedule *schedule = g_new(VsSchedule, 1);
 
     *schedule = (VsSchedule){
         .graph = graph,
@@ -99,8 +99,10 @@ VsSchedule *vs_schedule_new(const VsGraph *graph, GError **error)
         VsStep *step = &schedule->steps[i];
 
         step->prelude = step->value->constant && !schedule->writes_state;
-        if (step->needed && step->value->op->plan && !plan_call(schedule, step, error))
+        if (step->needed && step->value->op->plan && !plan_call(schedule, step, error)) {
+            vs_schedule_free(schedule);
             return NULL;
+        }
     }
-    return g_steal_pointer(&schedule);
+    return schedule;
 }

@@ -232,20 +232,22 @@ static gboolean read_entry(const VsEntry *entry, const char *name, const VsTenso
 gboolean vs_store_load(VsStore *store, VsBlock *block, const char *prefix, const VsTensorSet *set,
                        GError **error)
 {
-    g_autofree float *values = host_buffer(block->count, error);
+    float *values = host_buffer(block->count, error);
+    gboolean read = values != NULL;
 
-    if (!values)
-        return FALSE;
-    for (guint i = 0; i < block->entries->len; i++) {
+    for (guint i = 0; read && i < block->entries->len; i++) {
         const VsEntry *entry = block->entries->pdata[i];
         g_autofree char *name = g_strconcat(prefix, entry->key, NULL);
 
-        if (!read_entry(entry, name, set, values + entry->offset, error))
-            return FALSE;
+        read = read_entry(entry, name, set, values + entry->offset, error);
     }
-    if (!block->data && !allocate_block(store, block, error))
-        return FALSE;
-    store->backend->upload(store->backend, block->data, values, block->count * sizeof(float));
-    store->version++;
-    return TRUE;
+
+    const gboolean loaded = read && (block->data || allocate_block(store, block, error));
+
+    if (loaded) {
+        store->backend->upload(store->backend, block->data, values, block->count * sizeof(float));
+        store->version++;
+    }
+    g_free(values);
+    return loaded;
 }

@@ -79,15 +79,46 @@ enum { VS_SSIM_WINDOW = 11, VS_SSIM_PLANES = 5 };
 enum { VS_ADAM_APPLIED, VS_ADAM_RATE, VS_ADAM_VARIANCE_SCALE, VS_ADAM_COEFFICIENTS };
 
 /* Every op with a kernel. NAME has the body vs_body_NAME and the rules vs_op_NAME. */
-#define VS_KERNELS(X)                                                                              \
-    X(zeros)                                                                                       \
-    X(copy) X(widen) X(narrow) X(add_at) X(join) X(channels) X(map) X(map_gradient) X(add)         \
-        X(multiply) X(divide) X(sum_runs) X(spread_runs) X(run_moments) X(moments) X(normalize)    \
-            X(normalize_sums) X(normalize_gradient) X(reflect) X(reflect_gradient) X(resample)     \
-                X(unfold_columns) X(fold_columns) X(stack_filter_columns) X(gather) X(scatter_add) \
-                    X(unit) X(unit_gradient) X(match_entropy) X(match_entropy_gradient) X(window)  \
-                        X(ssim_planes) X(ssim_planes_gradient) X(ssim) X(ssim_gradient)            \
-                            X(adam_clock) X(adam) X(blend_into)
+#define VS_KERNELS(KERNEL)                                                                         \
+    KERNEL(zeros)                                                                                  \
+    KERNEL(copy)                                                                                   \
+    KERNEL(widen)                                                                                  \
+    KERNEL(narrow)                                                                                 \
+    KERNEL(add_at)                                                                                 \
+    KERNEL(join)                                                                                   \
+    KERNEL(channels)                                                                               \
+    KERNEL(map)                                                                                    \
+    KERNEL(map_gradient)                                                                           \
+    KERNEL(add)                                                                                    \
+    KERNEL(multiply)                                                                               \
+    KERNEL(divide)                                                                                 \
+    KERNEL(sum_runs)                                                                               \
+    KERNEL(spread_runs)                                                                            \
+    KERNEL(run_moments)                                                                            \
+    KERNEL(moments)                                                                                \
+    KERNEL(normalize)                                                                              \
+    KERNEL(normalize_sums)                                                                         \
+    KERNEL(normalize_gradient)                                                                     \
+    KERNEL(reflect)                                                                                \
+    KERNEL(reflect_gradient)                                                                       \
+    KERNEL(resample)                                                                               \
+    KERNEL(unfold_columns)                                                                         \
+    KERNEL(fold_columns)                                                                           \
+    KERNEL(stack_filter_columns)                                                                   \
+    KERNEL(gather)                                                                                 \
+    KERNEL(scatter_add)                                                                            \
+    KERNEL(unit)                                                                                   \
+    KERNEL(unit_gradient)                                                                          \
+    KERNEL(match_entropy)                                                                          \
+    KERNEL(match_entropy_gradient)                                                                 \
+    KERNEL(window)                                                                                 \
+    KERNEL(ssim_planes)                                                                            \
+    KERNEL(ssim_planes_gradient)                                                                   \
+    KERNEL(ssim)                                                                                   \
+    KERNEL(ssim_gradient)                                                                          \
+    KERNEL(adam_clock)                                                                             \
+    KERNEL(adam)                                                                                   \
+    KERNEL(blend_into)
 
 #define VS_KERNEL_ID(name) VS_KERNEL_##name,
 typedef enum { VS_KERNELS(VS_KERNEL_ID) VS_KERNEL_COUNT } VsKernel;

@@ -34,15 +34,14 @@ static void product_shape(VsValue *value)
 static VsValue *product_gradient(VsValue *value, VsValue *gradient, int input)
 {
     const VsProduct of = product_of(value);
-    VsValue *left = value->inputs[0];
-    VsValue *right = value->inputs[1];
+    VsValue *other = value->inputs[1 - input];
 
     if (input == 0) {
-        return of.transposed_left ? vs_product(right, of.transposed_right, gradient, TRUE)
-                                  : vs_product(gradient, FALSE, right, !of.transposed_right);
+        return of.transposed_left ? vs_product(other, of.transposed_right, gradient, TRUE)
+                                  : vs_product(gradient, FALSE, other, !of.transposed_right);
     }
-    return of.transposed_right ? vs_product(gradient, TRUE, left, of.transposed_left)
-                               : vs_product(left, !of.transposed_left, gradient, FALSE);
+    return of.transposed_right ? vs_product(gradient, TRUE, other, of.transposed_left)
+                               : vs_product(other, !of.transposed_left, gradient, FALSE);
 }
 
 static VsPlan *product_plan(const VsValue *value, VsBackend *backend, GError **error)

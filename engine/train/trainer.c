@@ -35,7 +35,7 @@ VsTrainer *vs_trainer_new(VsBackend *backend, const VsSettings *settings,
     if (!vs_settings_check(settings, error))
         return NULL;
 
-    g_autoptr(VsTrainer) trainer = g_new0(VsTrainer, 1);
+    VsTrainer *trainer = g_new0(VsTrainer, 1);
 
     trainer->settings = vs_settings_copy(settings);
     trainer->store = vs_store_new(backend, (guint64)vs_settings_integer(settings, "seed"));
@@ -43,7 +43,9 @@ VsTrainer *vs_trainer_new(VsBackend *backend, const VsSettings *settings,
         vs_recipe_new(trainer->store, trainer->settings, data->shared_classes, VS_OPTIMIZE_ALL);
     trainer->loader = vs_loader_new(trainer->settings, data);
     trainer->program = vs_program_compile(trainer->recipe->graph, error);
-    return trainer->program ? g_steal_pointer(&trainer) : NULL;
+    if (!trainer->program)
+        g_clear_pointer(&trainer, vs_trainer_free);
+    return trainer;
 }
 
 void vs_trainer_free(VsTrainer *trainer)

@@ -56,9 +56,9 @@ static void check(VsBackend *backend, VsShape input, VsShape filter, int stride,
     vs_graph_output(graph, "dw", vs_graph_take_gradient(graph, w->block));
 
     g_autoptr(VsProgram) program = vs_test_compile(graph);
-    g_autofree float *dx = g_new0(float, vs_shape_count(input));
-    g_autofree float *dw = g_new0(float, vs_shape_count(filter));
-    g_autofree float *expected = g_new0(float, vs_shape_count(of.output));
+    float *dx = g_new0(float, vs_shape_count(input));
+    float *dw = g_new0(float, vs_shape_count(filter));
+    float *expected = g_new0(float, vs_shape_count(of.output));
     const Operands given = {(float *)vs_program_output(program, "x"),
                             (float *)vs_program_output(program, "w"),
                             vs_program_input(program, "dy")};
@@ -82,6 +82,9 @@ static void check(VsBackend *backend, VsShape input, VsShape filter, int stride,
     g_assert_cmpfloat(
         vs_test_relative_error(vs_program_output(program, "dw"), dw, vs_shape_count(filter)), <,
         bound);
+    g_free(expected);
+    g_free(dx);
+    g_free(dw);
 }
 
 static int between(VsRandom *random, int low, int high)

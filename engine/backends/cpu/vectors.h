@@ -29,6 +29,9 @@ typedef struct {
     void (*tiles_to_points)(const VsTileRow *row);
     /* Between one output's filter [3][3][channel] and its points. */
     void (*filter_to_points)(const float *filter, float *points, int64_t point_pitch, int channels);
+    /* Sixteen outputs' filters to points that lie as [point][channel][output]. */
+    void (*filters_to_turned_points)(const float *filters, float *points, int64_t point_pitch,
+                                     int channels, int outputs);
     void (*points_to_filter)(const float *points, float *filter, int64_t point_pitch, int channels);
 } VsWinogradCode;
 

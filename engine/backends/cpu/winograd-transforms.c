@@ -237,6 +237,25 @@ static void filter_to_points(const float *filter, float *points, int64_t point_p
                       whole_square(points, 0, VS_PATCH, point_pitch), NULL, channels, true);
 }
 
+static void filters_to_turned_points(const float *filters, float *points, int64_t point_pitch,
+                                     int channels, int outputs)
+{
+    enum { GROUP = VS_WINOGRAD_CHANNELS, TAPS = 9 };
+    float turned[GROUP][TAPS * GROUP];
+
+    for (ptrdiff_t first = 0; first < channels; first += GROUP) {
+        for (ptrdiff_t row = 0; row < (ptrdiff_t)GROUP * TAPS; row++) {
+            const float *from = filters + (row * channels) + first;
+            const ptrdiff_t to = (row % TAPS * GROUP) + (row / TAPS);
+
+            for (int c = 0; c < GROUP; c++)
+                turned[c][to] = from[c];
+        }
+        for (int c = 0; c < GROUP; c++)
+            filter_to_points(turned[c], points + ((first + c) * outputs), point_pitch, GROUP);
+    }
+}
+
 static void points_to_filter(const float *points, float *filter, int64_t point_pitch, int channels)
 {
     apply_to_channels((Transform){to_filter, VS_PATCH, 3, ASSIGN},
@@ -245,6 +264,6 @@ static void points_to_filter(const float *points, float *filter, int64_t point_p
 }
 
 const VsWinogradCode VS_WINOGRAD = {
-    patches_to_points, points_to_tiles,  add_points_to_patches,
-    tiles_to_points,   filter_to_points, points_to_filter,
+    patches_to_points, points_to_tiles,          add_points_to_patches, tiles_to_points,
+    filter_to_points,  filters_to_turned_points, points_to_filter,
 };

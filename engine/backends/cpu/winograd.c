@@ -158,6 +158,22 @@ static dnnl_status_t pack(const VsCommand *command)
     return dnnl_success;
 }
 
+/* Given the other form, oneDNN would transpose the filter again for every chunk. */
+static dnnl_status_t pack_turned(const VsCommand *command)
+{
+    const WinogradPlan *plan = (WinogradPlan *)command->plan;
+    const VsShape shape = plan->of.filter;
+    const float *filter = command->args.in[0].data;
+    float *points = command->args.out.data;
+
+#pragma omp parallel for schedule(static)
+    for (gint64 k = 0; k < shape.n; k += VS_WINOGRAD_CHANNELS) {
+        plan->code->filters_to_turned_points(filter + (k * shape.c * 9), points + k,
+                                             plan->filter_pitch, shape.c, shape.n);
+    }
+    return dnnl_success;
+}
+
 /* The floats of the workspace that come before oneDNN's scratch memory. */
 static gint64 point_count(const WinogradPlan *plan)
 {
@@ -215,7 +231,7 @@ static gboolean init_product(WinogradPlan *plan, const VsCpu *cpu, VsPrimitive *
         VsProduct product;
         gint64 pitches[3];
     } forms[] = {
-        [VS_CONVOLVE_FORWARD] = {{VS_POINTS, tiles, inputs, outputs, FALSE, TRUE},
+        [VS_CONVOLVE_FORWARD] = {{VS_POINTS, tiles, inputs, outputs, FALSE, FALSE},
                                  {plan->input_pitch, plan->filter_pitch, plan->output_pitch}},
         [VS_CONVOLVE_INPUT] = {{VS_POINTS, tiles, outputs, inputs, FALSE, FALSE},
                                {plan->output_pitch, plan->filter_pitch, plan->input_pitch}},
@@ -253,11 +269,12 @@ static void choose_chunks(WinogradPlan *plan, int threads)
 VsPlan *vs_cpu_plan_winograd(VsCpu *cpu, const VsConvolution *convolution, VsDirection direction,
                              GError **error)
 {
-    static const char packing[] = "winograd";
+    const gboolean forward = direction == VS_CONVOLVE_FORWARD;
+    const char *packing = forward ? "turned points" : "points";
     WinogradPlan *plan = g_new(WinogradPlan, 1);
 
     *plan = (WinogradPlan){
-        .base = {.plan = {.free = plan_free}, .run = run, .pack = pack},
+        .base = {.plan = {.free = plan_free}, .run = run, .pack = forward ? pack_turned : pack},
         .code = cpu->code->winograd,
         .of = *convolution,
         .direction = direction,
@@ -281,7 +298,7 @@ VsPlan *vs_cpu_plan_winograd(VsCpu *cpu, const VsConvolution *convolution, VsDir
         MAX(plan->first.scratch_bytes, MAX(plan->middle.scratch_bytes, plan->last.scratch_bytes));
     if (direction != VS_CONVOLVE_FILTER) {
         plan->base.plan.packed_bytes = (gsize)plan->filter_pitch * VS_POINTS * sizeof(float);
-        plan->base.plan.packing = g_bytes_new_static(packing, sizeof packing);
+        plan->base.plan.packing = g_bytes_new_static(packing, strlen(packing));
     }
     return &plan->base.plan;
 }

@@ -130,7 +130,7 @@ static gboolean plan(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *req
 }
 
 /* The folder appears whole and already locked, so a kill leaves a run that resumes, or none. */
-static gboolean write_folder(VsOpenRun *run, const VsProjectSnapshot *snapshot, GError **error)
+static gboolean write_folder(VsOpenRun *run, GError **error)
 {
     g_autoptr(VsStaging) staging = vs_staging_new(run->folder, error);
 
@@ -140,7 +140,7 @@ static gboolean write_folder(VsOpenRun *run, const VsProjectSnapshot *snapshot, 
     const char *folder = vs_staging_folder(staging);
     run->lock = vs_run_lock(folder, error);
     run->is_new = run->lock >= 0 &&
-                  vs_run_frames_write(folder, run->project_folder, snapshot, error) &&
+                  vs_run_frames_write(folder, run->project_folder, run->snapshot, error) &&
                   vs_run_write_config(run->record, folder, error) &&
                   vs_run_write_changes(run->record, folder, error) &&
                   vs_run_write_status(run->record, folder, error) &&
@@ -148,8 +148,8 @@ static gboolean write_folder(VsOpenRun *run, const VsProjectSnapshot *snapshot, 
     return run->is_new;
 }
 
-static gboolean create(VsOpenRun *run, VsEngine *engine, const VsProjectSnapshot *snapshot,
-                       const VsTrainRequest *request, GError **error)
+static gboolean create(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *request,
+                       GError **error)
 {
     run->folder = vs_run_folder(run->project_folder, request->run);
     run->record = vs_run_record_new();
@@ -161,7 +161,7 @@ static gboolean create(VsOpenRun *run, VsEngine *engine, const VsProjectSnapshot
                        _("The run %s exists, and is never overwritten. Resume it with --resume, or "
                          "choose another name"),
                        vs_file_label(run->folder));
-    return write_folder(run, snapshot, error);
+    return write_folder(run, error);
 }
 
 VsOpenRun *vs_open_run_new(VsJob *job, VsEngine *engine, const VsTrainRequest *request,
@@ -174,14 +174,14 @@ VsOpenRun *vs_open_run_new(VsJob *job, VsEngine *engine, const VsTrainRequest *r
     if (!snapshot)
         return NULL;
 
-    g_autoptr(VsOpenRun) run = g_new0(VsOpenRun, 1);
+    VsOpenRun *run = g_new0(VsOpenRun, 1);
     run->project_folder = g_strdup(vs_project_folder(project));
+    run->snapshot = vs_project_snapshot_ref(snapshot);
     run->lock = -1;
-    if (!(request->resume ? reopen(run, job, request, error)
-                          : create(run, engine, snapshot, request, error)))
-        return NULL;
-    run->snapshot = g_steal_pointer(&snapshot);
-    return g_steal_pointer(&run);
+    if (request->resume ? reopen(run, job, request, error) : create(run, engine, request, error))
+        return run;
+    vs_open_run_free(run);
+    return NULL;
 }
 
 void vs_open_run_free(VsOpenRun *run)

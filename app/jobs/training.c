@@ -157,7 +157,7 @@ static void note_inexact(VsTraining *self)
 
 VsTraining *vs_training_new(VsJob *job, VsEngine *engine, VsOpenRun *run, GError **error)
 {
-    g_autoptr(VsTraining) self = g_new(VsTraining, 1);
+    VsTraining *self = g_new(VsTraining, 1);
     g_autoptr(VsTensorSet) checkpoint = g_steal_pointer(&run->checkpoint->state);
 
     *self = (VsTraining){.job = job,
@@ -168,10 +168,12 @@ VsTraining *vs_training_new(VsJob *job, VsEngine *engine, VsOpenRun *run, GError
                          .exact = TRUE};
     self->frames = vs_run_frames_read(run->folder, run->project_folder, error);
     if (!self->frames || !vs_run_frames_check_splits(self->frames, run->snapshot, error) ||
-        !build(self, checkpoint, error) || !rewind_folder(self, error))
+        !build(self, checkpoint, error) || !rewind_folder(self, error)) {
+        vs_training_free(self);
         return NULL;
+    }
     note_inexact(self);
-    return g_steal_pointer(&self);
+    return self;
 }
 
 void vs_training_free(VsTraining *training)

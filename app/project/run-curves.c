@@ -195,8 +195,8 @@ static void add_number(VsCurveWriter *writer, float number)
 
 VsCurveWriter *vs_curve_writer_new(const char *run_folder, int steps, GError **error)
 {
-    g_autoptr(VsCurveWriter) writer = g_new0(VsCurveWriter, 1);
-    g_autoptr(VsCurveReader) old = vs_curve_reader_new(run_folder);
+    VsCurveWriter *writer = g_new0(VsCurveWriter, 1);
+    VsCurveReader *old = vs_curve_reader_new(run_folder);
     float row[MAX_COLUMNS];
 
     writer->path = g_build_filename(run_folder, VS_RUN_CURVES, NULL);
@@ -207,10 +207,13 @@ VsCurveWriter *vs_curve_writer_new(const char *run_folder, int steps, GError **e
         for (; writer->lost_rows > 0 && read_row(old, row); writer->lost_rows--)
             g_byte_array_append(writer->pending, (const guint8 *)row, old->columns * sizeof(float));
     }
-    if (!vs_file_write(writer->path, writer->pending->data, writer->pending->len, error))
+    vs_curve_reader_free(old);
+    if (!vs_file_write(writer->path, writer->pending->data, writer->pending->len, error)) {
+        vs_curve_writer_free(writer);
         return NULL;
+    }
     g_byte_array_set_size(writer->pending, 0);
-    return g_steal_pointer(&writer);
+    return writer;
 }
 
 void vs_curve_writer_free(VsCurveWriter *writer)

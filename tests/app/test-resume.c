@@ -173,16 +173,21 @@ static void test_inexact_resume_says_so(void)
     FAIL(WORDS("camera/images/000001.png", "No such file"), RESUME("--steps", "5"));
 }
 
-static void test_project_moves_with_its_frames(void)
+static void test_moved_project(void)
 {
     make_folders();
     SUCCEED("new", "apart", "--synthetic", "plain", "--real", "camera");
     SUCCEED("train", "apart", "--run", "a", TINY_SETTINGS, "--steps", "2");
     g_assert_no_errno(g_mkdir("all", 0777));
-    for (const char *const *name = WORDS("plain", "camera", "apart"); *name; name++)
-        g_assert_no_errno(g_rename(*name, text_of("all/%s", *name)));
+    g_assert_no_errno(g_rename("apart", "all/apart"));
     assert_count(SUCCEED("train", "all/apart", "--run", "a", "--resume", "--steps", "3"), "steps",
                  3);
+
+    /* Its frames follow. */
+    g_assert_no_errno(g_rename("plain", "all/plain"));
+    g_assert_no_errno(g_rename("camera", "all/camera"));
+    assert_count(SUCCEED("train", "all/apart", "--run", "a", "--resume", "--steps", "4"), "steps",
+                 4);
 }
 
 int main(int argc, char **argv)
@@ -193,6 +198,6 @@ int main(int argc, char **argv)
     add_test("/resume/finished-run", test_finished_run);
     add_test("/resume/damaged-checkpoints", test_damaged_checkpoints);
     add_test("/resume/inexact-resume-says-so", test_inexact_resume_says_so);
-    add_test("/resume/project-moves-with-its-frames", test_project_moves_with_its_frames);
+    add_test("/resume/moved-project", test_moved_project);
     return g_test_run();
 }

@@ -2,12 +2,10 @@
 
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
-#include <sys/resource.h>
 
+#include "ui/model/work.h"
 #include "ui/widgets.h"
 #include "ui/window.h"
-
-enum { ENGINE_NICENESS = 10 };
 
 static const int quit_signals[] = {SIGHUP, SIGINT, SIGTERM};
 
@@ -38,8 +36,19 @@ static gboolean on_quit_signal(gpointer data)
  * fill every core, give way whenever the window has something to draw. */
 static gpointer start_yielding_engine(G_GNUC_UNUSED gpointer data)
 {
-    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + ENGINE_NICENESS);
+    vs_work_give_way();
     return vs_engine_new(NULL, NULL);
+}
+
+static void adjust_toolkit(GtkSettings *settings)
+{
+    /* Each frame of an animation would take a core from training. */
+    g_object_set(settings, "gtk-enable-animations", FALSE, NULL);
+    /* Hinted glyphs reach beyond what is repainted, and leave specks when a text changes. */
+    g_object_set(settings, "gtk-xft-hinting", 0, "gtk-hint-font-metrics", TRUE, NULL);
+#if GTK_CHECK_VERSION(4, 16, 0)
+    g_object_set(settings, "gtk-font-rendering", GTK_FONT_RENDERING_MANUAL, NULL);
+#endif
 }
 
 static void vs_application_startup(GApplication *application)
@@ -48,6 +57,7 @@ static void vs_application_startup(GApplication *application)
     G_APPLICATION_CLASS(vs_application_parent_class)->startup(application);
     adw_style_manager_set_color_scheme(adw_style_manager_get_default(),
                                        ADW_COLOR_SCHEME_PREFER_DARK);
+    adjust_toolkit(gtk_settings_get_default());
     gtk_window_set_default_icon_name(VS_APPLICATION_ID);
 
     g_autoptr(GtkCssProvider) style = gtk_css_provider_new();

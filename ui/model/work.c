@@ -1,6 +1,8 @@
 #include "ui/model/work.h"
 
-enum { QUEUE_THREADS = 2 };
+#include <sys/resource.h>
+
+enum { QUEUE_THREADS = 2, NICENESS = 5 };
 
 typedef struct {
     const VsWorkKind *kind;
@@ -27,9 +29,16 @@ static gboolean finish_work(gpointer data)
     return G_SOURCE_REMOVE;
 }
 
+void vs_work_give_way(void)
+{
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + NICENESS);
+}
+
 static void run_work(gpointer data, G_GNUC_UNUSED gpointer pool_data)
 {
     Work *work = data;
+    if (work->kind->queued)
+        vs_work_give_way();
     if (!g_cancellable_is_cancelled(work->cancellable))
         work->kind->run(work->request, &work->error);
     g_idle_add(finish_work, work);
@@ -40,7 +49,7 @@ void vs_work_start(const VsWorkKind *kind, gpointer owner, GCancellable **slot, 
     static GThreadPool *queue;
     static GThreadPool *unlimited;
     if (!queue) {
-        queue = g_thread_pool_new(run_work, NULL, QUEUE_THREADS, FALSE, NULL);
+        queue = g_thread_pool_new(run_work, NULL, QUEUE_THREADS, TRUE, NULL);
         unlimited = g_thread_pool_new(run_work, NULL, -1, FALSE, NULL);
     }
     vs_work_cancel(slot);

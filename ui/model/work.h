@@ -18,3 +18,6 @@ typedef struct {
  * the work is under way; what it held before is cancelled. The owner must cancel it on dispose. */
 void vs_work_start(const VsWorkKind *kind, gpointer owner, GCancellable **slot, gpointer request);
 void vs_work_cancel(GCancellable **slot);
+
+/* Lowers the calling thread's priority below the window's, for good. */
+void vs_work_give_way(void);

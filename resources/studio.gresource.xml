@@ -12,7 +12,9 @@
     <file alias="class-table.ui">ui/data/class-table.ui</file>
     <file alias="data-page.ui">ui/data/data-page.ui</file>
     <file alias="domain-view.ui">ui/data/domain-view.ui</file>
+    <file alias="frame-dialog.ui">ui/data/frame-dialog.ui</file>
     <file alias="export-page.ui">ui/export/export-page.ui</file>
+    <file alias="class-bar.ui">ui/inspect/class-bar.ui</file>
     <file alias="compare-view.ui">ui/inspect/compare-view.ui</file>
     <file alias="inspect-page.ui">ui/inspect/inspect-page.ui</file>
     <file alias="new-project-dialog.ui">ui/start/new-project-dialog.ui</file>

@@ -50,9 +50,9 @@ static const Shortcut shortcuts[] = {
     {N_("No mask"), "inspect.mask::none", "n"},
     {N_("Mask as a fill"), "inspect.mask::fill", "f"},
     {N_("Mask as outlines"), "inspect.mask::outline", "o"},
-    {N_("Zoom in"), "inspect.zoom(1)", "plus equal KP_Add"},
-    {N_("Zoom out"), "inspect.zoom(-1)", "minus KP_Subtract"},
-    {N_("Show the whole picture"), "inspect.zoom(0)", "0"},
+    {N_("Zoom in"), "view.zoom(1)", "plus equal KP_Add"},
+    {N_("Zoom out"), "view.zoom(-1)", "minus KP_Subtract"},
+    {N_("Show the whole picture"), "view.zoom(0)", "0"},
     {N_("Pan left"), "view.pan((-1,0))", "<Alt>Left"},
     {N_("Pan right"), "view.pan((1,0))", "<Alt>Right"},
     {N_("Pan up"), "view.pan((0,-1))", "<Alt>Up"},
@@ -63,28 +63,55 @@ static const Shortcut shortcuts[] = {
     {N_("Open the exported folder"), "export.open", "<Control><Shift>e"},
 };
 
-static GtkShortcut *shortcut_new(const Shortcut *entry)
+static gboolean is_behind_dialog(GtkWidget *widget)
+{
+    AdwDialog *dialog = adw_application_window_get_visible_dialog(
+        ADW_APPLICATION_WINDOW(gtk_widget_get_root(widget)));
+    return dialog && !gtk_widget_is_ancestor(widget, GTK_WIDGET(dialog));
+}
+
+static gboolean activate(G_GNUC_UNUSED GtkWidget *window, GVariant *action, gpointer widget)
 {
     g_autofree char *name = NULL;
     g_autoptr(GVariant) target = NULL;
-    g_action_parse_detailed_name(entry->action, &name, &target, NULL);
-    g_autofree char *trigger = g_strdelimit(g_strdup(entry->keys), " ", '|');
-    GtkShortcut *shortcut =
-        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(trigger), gtk_named_action_new(name));
-    gtk_shortcut_set_arguments(shortcut, target);
-    return shortcut;
+    g_action_parse_detailed_name(g_variant_get_string(action, NULL), &name, &target, NULL);
+    if (is_behind_dialog(widget) && !g_str_equal(name, "win.quit"))
+        return FALSE;
+    /* Unlike gtk_widget_activate_action(), this says whether the action was enabled. */
+    g_autoptr(GtkShortcutAction) named = gtk_named_action_new(name);
+    return gtk_shortcut_action_activate(named, 0, widget, target);
+}
+
+/* GTK's own window-wide shortcuts come after the window's bindings, which take the arrow keys. A
+ * controller on the window itself comes before them, and still after an entry that has the focus.
+ */
+static void on_map(GtkWidget *widget, GtkEventController *controller)
+{
+    gtk_widget_add_controller(GTK_WIDGET(gtk_widget_get_root(widget)), g_object_ref(controller));
+}
+
+static void on_unmap(G_GNUC_UNUSED GtkWidget *widget, GtkEventController *controller)
+{
+    gtk_widget_remove_controller(gtk_event_controller_get_widget(controller), controller);
 }
 
 void vs_shortcuts_install(GtkWidget *widget, const char *prefix)
 {
-    GtkShortcutController *controller = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
-    gtk_event_controller_set_static_name(GTK_EVENT_CONTROLLER(controller), VS_SHORTCUT_CONTROLLER);
-    gtk_shortcut_controller_set_scope(
-        controller, GTK_IS_WINDOW(widget) ? GTK_SHORTCUT_SCOPE_LOCAL : GTK_SHORTCUT_SCOPE_MANAGED);
-    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++)
-        if (shortcuts[i].action && g_str_has_prefix(shortcuts[i].action, prefix))
-            gtk_shortcut_controller_add_shortcut(controller, shortcut_new(&shortcuts[i]));
-    gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(controller));
+    GtkEventController *controller = gtk_shortcut_controller_new();
+    gtk_event_controller_set_static_name(controller, VS_SHORTCUT_CONTROLLER);
+    for (gsize i = 0; i < G_N_ELEMENTS(shortcuts); i++) {
+        if (!shortcuts[i].action || !g_str_has_prefix(shortcuts[i].action, prefix))
+            continue;
+        g_autofree char *trigger = g_strdelimit(g_strdup(shortcuts[i].keys), " ", '|');
+        gtk_shortcut_controller_add_shortcut(
+            GTK_SHORTCUT_CONTROLLER(controller),
+            gtk_shortcut_new_with_arguments(gtk_shortcut_trigger_parse_string(trigger),
+                                            gtk_callback_action_new(activate, widget, NULL), "s",
+                                            shortcuts[i].action));
+    }
+    g_object_set_data_full(G_OBJECT(widget), VS_SHORTCUT_CONTROLLER, controller, g_object_unref);
+    g_signal_connect(widget, "map", G_CALLBACK(on_map), controller);
+    g_signal_connect(widget, "unmap", G_CALLBACK(on_unmap), controller);
 }
 
 /* One grid of plain labels: a styled row for each key would stall the window while it is built. */

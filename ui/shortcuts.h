@@ -6,7 +6,7 @@
 #define VS_SHORTCUT_CONTROLLER "verisim-shortcuts"
 
 /* Gives `widget` the shortcuts of the actions that begin with `prefix`. They work anywhere in the
- * window for as long as the widget is on screen. */
+ * window for as long as the widget is on screen, and no dialog covers it. */
 void vs_shortcuts_install(GtkWidget *widget, const char *prefix);
 
 AdwDialog *vs_shortcuts_dialog_new(void);

@@ -104,7 +104,11 @@ static void show_train_page(VsWindow *self)
 
 static void on_note(VsWindow *self, const char *text)
 {
-    vs_show_toast(GTK_WIDGET(self->states), text);
+    /* The Train page keeps its run's notes in view. */
+    VsRunItem *run = training_run(self);
+    if (!run || run != vs_study_selected_run(self->study) ||
+        !g_str_equal(adw_view_stack_get_visible_child_name(self->pages), "train"))
+        vs_show_toast(GTK_WIDGET(self->states), text);
 }
 
 static void on_training_ended(VsWindow *self, const char *failure);
@@ -205,22 +209,13 @@ static void sample_action(VS_ACTION_ARGUMENTS)
     refresh(self);
 }
 
-/* Shortcuts also work under a dialog, where they must not open a second one. */
-static gboolean has_dialog(GtkWidget *window)
-{
-    return adw_application_window_get_visible_dialog(ADW_APPLICATION_WINDOW(window)) != NULL;
-}
-
 static void open_project_action(VS_ACTION_ARGUMENTS)
 {
-    if (!has_dialog(widget))
-        vs_choose_folder(widget, _("Open Project"), NULL, open_folder);
+    vs_choose_folder(widget, _("Open Project"), NULL, open_folder);
 }
 
 static void new_project_action(VS_ACTION_ARGUMENTS)
 {
-    if (has_dialog(widget))
-        return;
     AdwDialog *dialog = vs_new_project_dialog_new();
     g_signal_connect_swapped(dialog, "created", G_CALLBACK(on_project_ready), widget);
     adw_dialog_present(dialog, widget);
@@ -228,8 +223,6 @@ static void new_project_action(VS_ACTION_ARGUMENTS)
 
 static void new_run_action(VS_ACTION_ARGUMENTS)
 {
-    if (has_dialog(widget))
-        return;
     AdwDialog *dialog = vs_new_run_dialog_new(VS_WINDOW(widget)->study);
     g_signal_connect_swapped(dialog, "started", G_CALLBACK(show_train_page), widget);
     adw_dialog_present(dialog, widget);
@@ -237,8 +230,7 @@ static void new_run_action(VS_ACTION_ARGUMENTS)
 
 static void close_project_action(VS_ACTION_ARGUMENTS)
 {
-    if (!has_dialog(widget))
-        go_to(VS_WINDOW(widget), GO_TO_WELCOME);
+    go_to(VS_WINDOW(widget), GO_TO_WELCOME);
 }
 
 static void page_action(VS_ACTION_ARGUMENTS)
@@ -251,25 +243,23 @@ static void step_run_action(VS_ACTION_ARGUMENTS)
 {
     GtkSingleSelection *runs = vs_study_runs(VS_WINDOW(widget)->study);
     guint position = gtk_single_selection_get_selected(runs) + g_variant_get_int32(target);
-    if (!has_dialog(widget) && position < g_list_model_get_n_items(G_LIST_MODEL(runs)))
+    if (position < g_list_model_get_n_items(G_LIST_MODEL(runs)))
         gtk_single_selection_set_selected(runs, position);
 }
 
 static void shortcuts_action(VS_ACTION_ARGUMENTS)
 {
-    if (!has_dialog(widget))
-        adw_dialog_present(vs_shortcuts_dialog_new(), widget);
+    adw_dialog_present(vs_shortcuts_dialog_new(), widget);
 }
 
 static void about_action(VS_ACTION_ARGUMENTS)
 {
-    if (!has_dialog(widget))
-        adw_show_about_dialog(widget, "application-name", "Verisim", "application-icon",
-                              VS_APPLICATION_ID, "version", VS_VERSION, "license-type",
-                              GTK_LICENSE_APACHE_2_0, "comments",
-                              _("Turns simulated surgical pictures into realistic ones, and keeps "
-                                "their labels. Nothing leaves this computer."),
-                              NULL);
+    adw_show_about_dialog(widget, "application-name", "Verisim", "application-icon",
+                          VS_APPLICATION_ID, "version", VS_VERSION, "license-type",
+                          GTK_LICENSE_APACHE_2_0, "comments",
+                          _("Turns simulated surgical pictures into realistic ones, and keeps "
+                            "their labels. Nothing leaves this computer."),
+                          NULL);
 }
 
 static void quit_action(VS_ACTION_ARGUMENTS)

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "ui/model/frame-list.h"
+#include "ui/data/frame-dialog.h"
 #include "ui/pictures/frame-tile.h"
 #include "ui/widgets.h"
 #include "ui/wording.h"
@@ -27,6 +27,13 @@ static void offer_folder(GtkWidget *widget, const char *path)
     g_signal_emit(widget, folder_dropped_signal, 0, path);
 }
 
+static void on_frame_activated(GtkGridView *grid, guint position)
+{
+    g_autoptr(VsFrameItem) item =
+        g_list_model_get_item(G_LIST_MODEL(gtk_grid_view_get_model(grid)), position);
+    adw_dialog_present(vs_frame_dialog_new(item), GTK_WIDGET(grid));
+}
+
 static void vs_domain_view_dispose(GObject *object)
 {
     gtk_widget_dispose_template(GTK_WIDGET(object), VS_TYPE_DOMAIN_VIEW);
@@ -46,6 +53,7 @@ static void vs_domain_view_class_init(VsDomainViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsDomainView, scroller);
     gtk_widget_class_bind_template_child(widget_class, VsDomainView, grid);
     gtk_widget_class_bind_template_child(widget_class, VsDomainView, empty);
+    gtk_widget_class_bind_template_callback(widget_class, on_frame_activated);
 }
 
 static void vs_domain_view_init(VsDomainView *self)

@@ -8,6 +8,7 @@
 #include "ui/common/problem-list.h"
 #include "ui/model/job-slot.h"
 #include "ui/shortcuts.h"
+#include "ui/train/preview-sheet.h"
 #include "ui/widgets.h"
 #include "ui/wording.h"
 
@@ -19,6 +20,7 @@ struct _VsExportPage {
     VsProblemList *left_out;
     VsDestinationGroup *destination;
     VsJobView *job_view;
+    VsPreviewSheet *previews;
 
     VsStudy *study;
     VsExportPlan *plan;
@@ -71,18 +73,6 @@ static void show_plan(VsExportPage *self, const VsExportPlan *plan)
     vs_problem_list_show(self->left_out, _("Nothing"));
 }
 
-static char *model_text(VsRunItem *item)
-{
-    const VsRunSnapshot *run = vs_run_item_usable(item);
-    if (!run)
-        return g_strdup(vs_run_item_lack(item));
-    if (run->steps_done < run->steps)
-        return g_strdup_printf(_("Unfinished, at step %d of %d: its newest model is used"),
-                               run->steps_done, run->steps);
-    gboolean quick = run->settings && g_str_equal(vs_settings_preset(run->settings), "quick");
-    return g_strdup(quick ? _("Finished, with the preview quality of “quick”") : _("Finished"));
-}
-
 static void refresh(GtkWidget *page)
 {
     VsExportPage *self = VS_EXPORT_PAGE(page);
@@ -103,9 +93,10 @@ static void refresh(GtkWidget *page)
         g_autofree char *run = g_filename_display_name(item->name);
         g_autofree char *name = g_strjoin("-", project, run, NULL);
         vs_destination_group_suggest_name(self->destination, name);
-        g_autofree char *model = model_text(item);
+        g_autofree char *model = vs_run_item_model_text(item);
         adw_action_row_set_subtitle(self->run_row, model);
     }
+    vs_preview_sheet_show(self->previews, vs_run_item_usable(item), G_MAXINT);
     show_controls(self);
 }
 
@@ -191,10 +182,12 @@ static void vs_export_page_class_init(VsExportPageClass *klass)
 
     g_type_ensure(VS_TYPE_DESTINATION_GROUP);
     g_type_ensure(VS_TYPE_JOB_VIEW);
+    g_type_ensure(VS_TYPE_PREVIEW_SHEET);
     g_type_ensure(VS_TYPE_PROBLEM_LIST);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("export-page.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, empty);
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, content);
+    gtk_widget_class_bind_template_child(widget_class, VsExportPage, previews);
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, run_row);
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, pictures_row);
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, masks_row);

@@ -10,8 +10,10 @@ enum { SOURCE, TRANSLATION, N_PANES };
 
 static const float LABEL_MARGIN = 8;
 static const float HANDLE_RADIUS = 14;
+static const float CROSS_ARM = 8;
 static const double MAX_ZOOM = 64;
 static const double SCROLL_ZOOM = 1.2;
+static const double KEY_ZOOM = 1.5;
 static const double KEY_PAN = 40;
 static const double KEY_WIPE = 0.05;
 
@@ -21,8 +23,9 @@ struct _VsCompareView {
     GtkWidget *translation_label;
 
     GdkTexture *pictures[N_PANES];
-    GdkTexture *overlay;
+    GdkTexture *overlays[N_PANES];
     gboolean wipe;
+    gboolean source_alone;
     double wipe_position;      /* as a share of the pane's width */
     double zoom;               /* 1 where the whole picture just fits */
     double centre_x, centre_y; /* what is in the middle of a pane, as shares of the picture */
@@ -51,7 +54,7 @@ static graphene_rect_t pane_bounds(VsCompareView *self, int pane)
 {
     float width = (float)gtk_widget_get_width(GTK_WIDGET(self));
     float height = (float)gtk_widget_get_height(GTK_WIDGET(self));
-    if (self->wipe)
+    if (self->wipe || self->source_alone)
         return GRAPHENE_RECT_INIT(0, 0, width, height);
     float half = fmaxf(1, floorf((width - VS_COMPARE_VIEW_GAP) / 2));
     return GRAPHENE_RECT_INIT(pane == SOURCE ? 0 : width - half, 0, half, height);
@@ -150,12 +153,14 @@ static void on_motion(VsCompareView *self, double x, double y)
     self->has_pointer = TRUE;
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self),
                                     grabs_wipe(self, x) ? "col-resize" : "crosshair");
+    gtk_widget_queue_draw(GTK_WIDGET(self));
     g_signal_emit(self, pointer_moved_signal, 0);
 }
 
 static void on_leave(VsCompareView *self)
 {
     self->has_pointer = FALSE;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
     g_signal_emit(self, pointer_moved_signal, 0);
 }
 
@@ -210,6 +215,15 @@ static void pan_action(VS_ACTION_ARGUMENTS)
     pan_by(VS_COMPARE_VIEW(widget), -KEY_PAN * dx, -KEY_PAN * dy);
 }
 
+/* By steps, or for none, out to the whole picture. */
+static void zoom_action(VS_ACTION_ARGUMENTS)
+{
+    VsCompareView *self = VS_COMPARE_VIEW(widget);
+    int steps = g_variant_get_int32(target);
+    self->zoom = steps ? CLAMP(self->zoom * pow(KEY_ZOOM, steps), 1, MAX_ZOOM) : 1;
+    view_changed(self);
+}
+
 static void move_wipe_action(VS_ACTION_ARGUMENTS)
 {
     VsCompareView *self = VS_COMPARE_VIEW(widget);
@@ -229,8 +243,8 @@ static void snapshot_pane(VsCompareView *self, GtkSnapshot *snapshot, int pane)
     gtk_snapshot_push_clip(snapshot, &clip);
     if (self->pictures[pane]) {
         vs_texture_snapshot(self->pictures[pane], widget, snapshot, &bounds);
-        if (self->overlay)
-            vs_texture_snapshot(self->overlay, widget, snapshot, &bounds);
+        if (self->overlays[pane])
+            vs_texture_snapshot(self->overlays[pane], widget, snapshot, &bounds);
     } else {
         vs_snapshot_placeholder(snapshot, &clip);
     }
@@ -260,15 +274,41 @@ static void snapshot_handle(VsCompareView *self, GtkSnapshot *snapshot)
     cairo_destroy(cr);
 }
 
+/* A cross in the other pane, at the place that is pointed at. */
+static void snapshot_twin_pointer(VsCompareView *self, GtkSnapshot *snapshot)
+{
+    int x = 0;
+    int y = 0;
+    if (!vs_compare_view_get_pixel(self, &x, &y))
+        return;
+    float shift = pane_bounds(self, TRANSLATION).origin.x;
+    graphene_point_t twin = {floorf(self->pointer.x) +
+                                 (pane_at(self, self->pointer) == SOURCE ? shift : -shift),
+                             floorf(self->pointer.y)};
+    const GdkRGBA inks[] = {{1, 1, 1, 1}, {0, 0, 0, 0.6F}};
+    for (int rim = 1; rim >= 0; rim--) {
+        graphene_rect_t dot = GRAPHENE_RECT_INIT(twin.x, twin.y, 1, 1);
+        graphene_rect_t bar;
+        graphene_rect_inset_r(&dot, -CROSS_ARM - rim, -rim, &bar);
+        gtk_snapshot_append_color(snapshot, &inks[rim], &bar);
+        graphene_rect_inset_r(&dot, -rim, -CROSS_ARM - rim, &bar);
+        gtk_snapshot_append_color(snapshot, &inks[rim], &bar);
+    }
+}
+
 static void vs_compare_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
     VsCompareView *self = VS_COMPARE_VIEW(widget);
     if (!self->pictures[SOURCE])
         return;
-    for (int pane = 0; pane < N_PANES; pane++)
-        snapshot_pane(self, snapshot, pane);
-    if (self->wipe)
-        snapshot_handle(self, snapshot);
+    snapshot_pane(self, snapshot, SOURCE);
+    if (!self->source_alone) {
+        snapshot_pane(self, snapshot, TRANSLATION);
+        if (self->wipe)
+            snapshot_handle(self, snapshot);
+        else
+            snapshot_twin_pointer(self, snapshot);
+    }
     GTK_WIDGET_CLASS(vs_compare_view_parent_class)->snapshot(widget, snapshot);
 }
 
@@ -291,16 +331,18 @@ static void vs_compare_view_size_allocate(GtkWidget *widget, G_GNUC_UNUSED int w
     VsCompareView *self = VS_COMPARE_VIEW(widget);
     keep_picture_in_view(self);
     place_label(self, self->source_label, SOURCE);
-    place_label(self, self->translation_label, TRANSLATION);
+    if (!self->source_alone)
+        place_label(self, self->translation_label, TRANSLATION);
 }
 
 static void vs_compare_view_dispose(GObject *object)
 {
     VsCompareView *self = VS_COMPARE_VIEW(object);
     gtk_widget_dispose_template(GTK_WIDGET(self), VS_TYPE_COMPARE_VIEW);
-    g_clear_object(&self->pictures[SOURCE]);
-    g_clear_object(&self->pictures[TRANSLATION]);
-    g_clear_object(&self->overlay);
+    for (int pane = 0; pane < N_PANES; pane++) {
+        g_clear_object(&self->pictures[pane]);
+        g_clear_object(&self->overlays[pane]);
+    }
     G_OBJECT_CLASS(vs_compare_view_parent_class)->dispose(object);
 }
 
@@ -312,6 +354,7 @@ static void vs_compare_view_class_init(VsCompareViewClass *klass)
     widget_class->size_allocate = vs_compare_view_size_allocate;
 
     pointer_moved_signal = vs_signal_new(klass, "pointer-moved", 0);
+    gtk_widget_class_install_action(widget_class, "view.zoom", "i", zoom_action);
     gtk_widget_class_install_action(widget_class, "view.pan", "(ii)", pan_action);
     gtk_widget_class_install_action(widget_class, "view.move-wipe", "i", move_wipe_action);
 
@@ -340,8 +383,8 @@ static void vs_compare_view_init(VsCompareView *self)
 
 void vs_compare_view_set_source(VsCompareView *self, GdkTexture *source)
 {
-    if (g_set_object(&self->pictures[SOURCE], source))
-        view_changed(self);
+    g_set_object(&self->pictures[SOURCE], source);
+    view_changed(self);
 }
 
 void vs_compare_view_set_translation(VsCompareView *self, GdkTexture *translation)
@@ -350,10 +393,19 @@ void vs_compare_view_set_translation(VsCompareView *self, GdkTexture *translatio
         gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
-void vs_compare_view_set_overlay(VsCompareView *self, GdkTexture *overlay)
+void vs_compare_view_set_overlays(VsCompareView *self, GdkTexture *left, GdkTexture *right)
 {
-    if (g_set_object(&self->overlay, overlay))
-        gtk_widget_queue_draw(GTK_WIDGET(self));
+    g_set_object(&self->overlays[SOURCE], left);
+    g_set_object(&self->overlays[TRANSLATION], right);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void vs_compare_view_set_titles(VsCompareView *self, const char *left, const char *right)
+{
+    vs_label_show(GTK_LABEL(self->source_label), left);
+    vs_label_show(GTK_LABEL(self->translation_label), right);
+    self->source_alone = !right;
+    view_changed(self);
 }
 
 GdkTexture *vs_compare_view_get_translation(VsCompareView *self)
@@ -364,18 +416,6 @@ GdkTexture *vs_compare_view_get_translation(VsCompareView *self)
 void vs_compare_view_set_wipe(VsCompareView *self, gboolean wipe)
 {
     self->wipe = wipe;
-    view_changed(self);
-}
-
-void vs_compare_view_zoom_by(VsCompareView *self, double factor)
-{
-    self->zoom = CLAMP(self->zoom * factor, 1, MAX_ZOOM);
-    view_changed(self);
-}
-
-void vs_compare_view_zoom_to_fit(VsCompareView *self)
-{
-    self->zoom = 1;
     view_changed(self);
 }
 

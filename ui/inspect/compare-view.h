@@ -14,12 +14,12 @@ enum { VS_COMPARE_VIEW_GAP = 6 };
 /* Any may be NULL. The source's size is the size of all. */
 void vs_compare_view_set_source(VsCompareView *self, GdkTexture *source);
 void vs_compare_view_set_translation(VsCompareView *self, GdkTexture *translation);
-void vs_compare_view_set_overlay(VsCompareView *self, GdkTexture *overlay);
+void vs_compare_view_set_overlays(VsCompareView *self, GdkTexture *left, GdkTexture *right);
 GdkTexture *vs_compare_view_get_translation(VsCompareView *self);
 
 void vs_compare_view_set_wipe(VsCompareView *self, gboolean wipe);
-void vs_compare_view_zoom_by(VsCompareView *self, double factor);
-void vs_compare_view_zoom_to_fit(VsCompareView *self);
+/* Without a `right`, the source has all the room. */
+void vs_compare_view_set_titles(VsCompareView *self, const char *left, const char *right);
 
 /* The source's pixel at a point of the widget; FALSE if the point is outside the pictures. */
 gboolean vs_compare_view_pixel_at(VsCompareView *self, graphene_point_t point, int *x, int *y);

@@ -8,7 +8,8 @@ typedef struct {
     VsFrameItem *item;
     VsImage *image;
     GdkTexture *picture;
-    VsMask *mask; /* NULL if it has none, as are the overlays then */
+    VsMask *mask;       /* NULL if it has none, as is all below */
+    GPtrArray *classes; /* the VsClass that the mask holds, without ignored ones */
     GdkTexture *overlays[VS_OVERLAY_COUNT];
 } VsFrameLayers;
 

@@ -1,31 +1,25 @@
 #include "ui/inspect/inspect-page.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 #include "app/jobs/inspect.h"
-#include "ui/inspect/compare-view.h"
-#include "ui/inspect/frame-layers.h"
+#include "ui/inspect/class-bar.h"
 #include "ui/model/job-slot.h"
 #include "ui/model/work.h"
 #include "ui/pictures/frame-tile.h"
-#include "ui/pictures/swatch.h"
 #include "ui/pictures/texture.h"
 #include "ui/shortcuts.h"
 #include "ui/widgets.h"
 #include "ui/wording.h"
 
-static const double ZOOM_STEP = 1.5;
-
 struct _VsInspectPage {
     AdwBin parent_instance;
-    GtkWidget *toolbar, *content;
+    GtkWidget *toolbar, *tools, *content;
     GtkDropDown *run_chooser;
     AdwStatusPage *empty;
     VsCompareView *view;
-    GtkLabel *status;
-    VsSwatch *swatch;
-    GtkInscription *class_name;
+    VsClassBar *class_bar;
+    GtkLabel *model_note, *status;
     GtkListView *filmstrip;
     GtkSingleSelection *frames;
 
@@ -43,23 +37,6 @@ struct _VsInspectPage {
 G_DEFINE_FINAL_TYPE(VsInspectPage, vs_inspect_page, ADW_TYPE_BIN)
 
 enum { PROP_LAYOUT = 1, PROP_MASK };
-
-static void show_class(VsInspectPage *self)
-{
-    const VsMask *mask = self->layers.mask;
-    const VsClass *class = NULL;
-    const char *text = mask ? _("Point at the picture to see its class") : _("No mask");
-    int x = 0;
-    int y = 0;
-    if (mask && vs_compare_view_get_pixel(self->view, &x, &y)) {
-        class = vs_dataset_class(self->layers.item->frame->dataset,
-                                 mask->values[(gsize)y * mask->width + x]);
-        text = class && !class->ignored ? class->name : _("No class");
-    }
-    vs_swatch_set_class(self->swatch, class);
-    gtk_inscription_set_text(self->class_name, text);
-    vs_widget_set_style(GTK_WIDGET(self->class_name), "dim-label", !class);
-}
 
 static void show_status(VsInspectPage *self)
 {
@@ -84,7 +61,7 @@ static void show_overlay(VsInspectPage *self)
         overlay = self->layers.overlays[VS_OVERLAY_FILL];
     else if (g_str_equal(self->mask, "outline"))
         overlay = self->layers.overlays[VS_OVERLAY_OUTLINE];
-    vs_compare_view_set_overlay(self->view, overlay);
+    vs_compare_view_set_overlays(self->view, overlay, overlay);
 }
 
 typedef struct {
@@ -153,9 +130,9 @@ static void on_frame_read(gpointer owner, gpointer request, const GError *error)
 
     g_set_str(&self->failure, error ? error->message : NULL);
     drop_translation(self);
+    vs_class_bar_show(self->class_bar, &self->layers);
     vs_compare_view_set_source(self->view, self->layers.picture);
     show_overlay(self);
-    show_class(self);
     translate(self);
 }
 
@@ -204,12 +181,14 @@ static void refresh(GtkWidget *page)
     VsDomainKind domain = vs_direction_source(run ? run->direction : VS_TO_REAL);
     gboolean ready = run && snapshot->domains[domain].frames->len > 0;
     gtk_widget_set_visible(self->toolbar, item != NULL);
+    gtk_widget_set_visible(self->tools, ready);
     gtk_widget_set_visible(self->content, ready);
     gtk_widget_set_visible(GTK_WIDGET(self->empty), !ready);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "inspect.layout", ready);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "inspect.mask", ready);
-    gtk_widget_action_set_enabled(GTK_WIDGET(self), "inspect.zoom", ready);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "inspect.step", ready);
+    g_autofree char *note = ready ? vs_run_item_model_text(item) : NULL;
+    vs_label_show(self->model_note, note);
     if (!ready) {
         vs_status_page_set_text(self->empty, _("Nothing to Inspect Yet"), vs_run_item_lack(item));
         return;
@@ -233,13 +212,11 @@ static void step_action(VS_ACTION_ARGUMENTS)
                                 GTK_LIST_SCROLL_SELECT | GTK_LIST_SCROLL_FOCUS, NULL);
 }
 
-static void zoom_action(VS_ACTION_ARGUMENTS)
+/* The toolbar is outside the view, so its buttons cannot reach the view's actions themselves. */
+static void on_zoom_clicked(VsInspectPage *self, GtkActionable *button)
 {
-    int steps = g_variant_get_int32(target);
-    if (steps == 0)
-        vs_compare_view_zoom_to_fit(VS_INSPECT_PAGE(widget)->view);
-    else
-        vs_compare_view_zoom_by(VS_INSPECT_PAGE(widget)->view, pow(ZOOM_STEP, steps));
+    gtk_widget_activate_action_variant(GTK_WIDGET(self->view), "view.zoom",
+                                       gtk_actionable_get_action_target_value(button));
 }
 
 static void vs_inspect_page_get_property(GObject *object, guint id, GValue *value,
@@ -265,8 +242,6 @@ static void vs_inspect_page_dispose(GObject *object)
     vs_job_slot_abandon(&self->translating);
     vs_work_cancel(&self->converting);
     vs_work_cancel(&self->reading);
-    if (self->view)
-        g_signal_handlers_disconnect_by_data(self->view, self);
     gtk_widget_dispose_template(GTK_WIDGET(self), VS_TYPE_INSPECT_PAGE);
     G_OBJECT_CLASS(vs_inspect_page_parent_class)->dispose(object);
     vs_frame_layers_clear(&self->layers);
@@ -293,10 +268,9 @@ static void vs_inspect_page_class_init(VsInspectPageClass *klass)
     gtk_widget_class_install_property_action(widget_class, "inspect.layout", "layout");
     gtk_widget_class_install_property_action(widget_class, "inspect.mask", "mask");
     gtk_widget_class_install_action(widget_class, "inspect.step", "i", step_action);
-    gtk_widget_class_install_action(widget_class, "inspect.zoom", "i", zoom_action);
 
     g_type_ensure(VS_TYPE_COMPARE_VIEW);
-    g_type_ensure(VS_TYPE_SWATCH);
+    g_type_ensure(VS_TYPE_CLASS_BAR);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("inspect-page.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, toolbar);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, run_chooser);
@@ -304,11 +278,12 @@ static void vs_inspect_page_class_init(VsInspectPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, content);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, view);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, status);
-    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, swatch);
-    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, class_name);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, class_bar);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, model_note);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, tools);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, filmstrip);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, frames);
-    gtk_widget_class_bind_template_callback(widget_class, show_class);
+    gtk_widget_class_bind_template_callback(widget_class, on_zoom_clicked);
     gtk_widget_class_bind_template_callback(widget_class, load_frame);
 }
 
@@ -318,6 +293,8 @@ static void vs_inspect_page_init(VsInspectPage *self)
     self->mask = g_strdup("outline");
     gtk_widget_init_template(GTK_WIDGET(self));
     vs_shortcuts_install(GTK_WIDGET(self), "inspect.");
+    vs_compare_view_set_titles(self->view, _("Source"), _("Translation"));
+    vs_class_bar_follow(self->class_bar, self->view);
     g_autoptr(GtkListItemFactory) factory = vs_frame_tile_factory_new(NULL);
     gtk_list_view_set_factory(self->filmstrip, factory);
 }

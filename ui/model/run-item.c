@@ -19,6 +19,7 @@ static void vs_run_item_finalize(GObject *object)
 {
     VsRunItem *self = VS_RUN_ITEM(object);
     g_free(self->name);
+    g_free(self->notes);
     g_clear_pointer(&self->snapshot, vs_run_snapshot_unref);
     G_OBJECT_CLASS(vs_run_item_parent_class)->finalize(object);
 }
@@ -117,4 +118,16 @@ const char *vs_run_item_lack(VsRunItem *self)
     if (!vs_run_item_usable(self))
         return _("This run has no model yet. It gets one with its first preview.");
     return _("The project has no frames for this run to translate. Add some on the Data page.");
+}
+
+char *vs_run_item_model_text(VsRunItem *self)
+{
+    const VsRunSnapshot *run = vs_run_item_usable(self);
+    if (!run)
+        return g_strdup(vs_run_item_lack(self));
+    if (run->steps_done < run->steps)
+        return g_strdup_printf(_("Unfinished, at step %d of %d: its newest model is used"),
+                               run->steps_done, run->steps);
+    gboolean quick = run->settings && g_str_equal(vs_settings_preset(run->settings), "quick");
+    return g_strdup(quick ? _("Finished, with the preview quality of “quick”") : _("Finished"));
 }

@@ -18,6 +18,7 @@ struct _VsRunItem {
     VsRunSnapshot *snapshot; /* NULL until its folder has been seen */
     VsJob *job;              /* while this window trains it */
     VsRunWish wish;          /* outlasts the job until the folder shows that it has ended */
+    char *notes;             /* what its last job had to say, newest first; or NULL */
 };
 
 typedef enum {
@@ -43,3 +44,5 @@ char *vs_run_item_status(VsRunItem *self);
 VsRunSnapshot *vs_run_item_usable(VsRunItem *self);
 /* Why the run, which may be NULL, has nothing to translate or nothing to translate with. */
 const char *vs_run_item_lack(VsRunItem *self);
+/* How far to trust the run's model, or why it has none. */
+char *vs_run_item_model_text(VsRunItem *self);

@@ -129,7 +129,10 @@ static void on_trained(gpointer owner, VsJob *job)
 
 static void on_job_note(VsStudy *self, const char *text)
 {
+    g_autofree char *older = self->training->notes;
+    self->training->notes = g_strjoin("\n\n", text, older, NULL);
     g_signal_emit(self, signals[NOTE], 0, text);
+    announce_runs(self);
 }
 
 static void vs_study_dispose(GObject *object)
@@ -309,6 +312,7 @@ void vs_study_train(VsStudy *self, VsTrainRequest request)
     VsRunItem *item = vs_study_find_run(self, request.run);
     self->training = item ? item : append_run(self, request.run);
     self->training->wish = VS_WISH_TRAIN;
+    g_clear_pointer(&self->training->notes, g_free);
     vs_job_slot_start(&self->training->job, job, on_trained, self);
     select_run(self, self->training);
     refresh_runs(self);

@@ -5,7 +5,7 @@
 
 #include "ui/widgets.h"
 
-enum { PIXELS_PER_POINT = 2, LABEL_GAP = 4 };
+enum { PIXELS_PER_POINT = 2, POINTS_PER_REACH = 30, LABEL_GAP = 4 };
 
 struct _VsLossChart {
     GtkBox parent_instance;
@@ -124,6 +124,21 @@ static void draw_changes(const GPtrArray *changes, cairo_t *cr, const Axes *axes
     cairo_set_dash(cr, NULL, 0, 0);
 }
 
+/* Each point is the mean of those within `reach`, or fewer at the start, where losses plunge. */
+static void draw_line(const GArray *line, guint reach, cairo_t *cr, const Axes *axes)
+{
+    const graphene_point_t *points = (const graphene_point_t *)line->data;
+    for (guint i = 0; i < line->len; i++) {
+        guint first = i - MIN(reach, i / 2);
+        guint last = MIN(i + (i - first), line->len - 1);
+        double sum = 0;
+        for (guint j = first; j <= last; j++)
+            sum += points[j].y;
+        cairo_line_to(cr, step_x(axes, points[i].x), value_y(axes, sum / (last - first + 1)));
+    }
+    cairo_stroke(cr);
+}
+
 static void draw_plot(GtkDrawingArea *plot, cairo_t *cr, int width, int height, gpointer data)
 {
     VsLossChart *self = data;
@@ -138,17 +153,16 @@ static void draw_plot(GtkDrawingArea *plot, cairo_t *cr, int width, int height, 
     draw_axes(self, cr, &axes, (VsSize){width, height});
     draw_changes(self->run->changes, cr, &axes);
 
-    for (guint i = 0; i < line->len; i++) {
-        graphene_point_t point = g_array_index(line, graphene_point_t, i);
-        cairo_line_to(cr, step_x(&axes, point.x), value_y(&axes, point.y));
-    }
     GdkRGBA accent;
     gtk_widget_get_color(GTK_WIDGET(plot), &accent);
-    gdk_cairo_set_source_rgba(cr, &accent);
-    cairo_set_line_width(cr, 1.5);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_BEVEL);
     cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST);
-    cairo_stroke(cr);
+    cairo_set_source_rgba(cr, accent.red, accent.green, accent.blue, 0.35);
+    cairo_set_line_width(cr, 1);
+    draw_line(line, 0, cr, &axes);
+    gdk_cairo_set_source_rgba(cr, &accent);
+    cairo_set_line_width(cr, 1.75);
+    draw_line(line, line->len / POINTS_PER_REACH, cr, &axes);
 }
 
 static void vs_loss_chart_dispose(GObject *object)

@@ -13,9 +13,11 @@
 enum { ESTIMATE_DELAY_MS = 400 };
 
 static const char *const presets[] = {"quick", "paper", NULL};
+static const char *const main_settings[] = {"steps", "size", NULL};
 
 struct _VsNewRunDialog {
     AdwDialog parent_instance;
+    AdwPreferencesGroup *main_group;
     GtkEditable *name_row;
     AdwComboRow *method_row, *preset_row, *direction_row;
     AdwExpanderRow *settings_row;
@@ -143,7 +145,10 @@ static gboolean add_next_row(gpointer data)
     const VsSetting *table = vs_setting_table(&count);
     VsSettingRow *row = vs_setting_row_new(&table[self->rows->len]);
     g_signal_connect_swapped(row, "edited", G_CALLBACK(on_recipe_changed), self);
-    adw_expander_row_add_row(self->settings_row, GTK_WIDGET(row));
+    if (g_strv_contains(main_settings, table[self->rows->len].name))
+        adw_preferences_group_add(self->main_group, GTK_WIDGET(row));
+    else
+        adw_expander_row_add_row(self->settings_row, GTK_WIDGET(row));
     g_ptr_array_add(self->rows, row);
     check(self);
     if (self->rows->len < count)
@@ -208,6 +213,7 @@ static void vs_new_run_dialog_class_init(VsNewRunDialogClass *klass)
     G_OBJECT_CLASS(klass)->dispose = vs_new_run_dialog_dispose;
     started_signal = vs_signal_new(klass, "started", 0);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("new-run-dialog.ui"));
+    gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, main_group);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, name_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, method_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, preset_row);

@@ -6,7 +6,7 @@
 #include "ui/train/preview-sheet.h"
 #include "ui/widgets.h"
 
-enum { NEWEST = G_MAXINT, NOTHING = -2, ONLY_SOURCES = -1 };
+enum { NEWEST = G_MAXINT };
 
 struct _VsPreviewView {
     GtkBox parent_instance;
@@ -15,7 +15,7 @@ struct _VsPreviewView {
     VsPreviewSheet *sheet;
 
     VsRunSnapshot *run;
-    int wanted_step, shown_step;
+    int wanted_step;
     gboolean updating;
 };
 
@@ -29,9 +29,7 @@ static const VsPreview *preview_at(VsPreviewView *self, int index)
 static void show_wanted_step(VsPreviewView *self)
 {
     int count = self->run ? (int)self->run->previews->len : 0;
-    int index = count - 1;
-    while (index > 0 && preview_at(self, index)->step > self->wanted_step)
-        index--;
+    int index = vs_preview_sheet_show(self->sheet, self->run, self->wanted_step);
 
     self->updating = TRUE;
     gtk_range_set_range(self->timeline, 0, MAX(count - 1, 1));
@@ -39,17 +37,11 @@ static void show_wanted_step(VsPreviewView *self)
     gtk_widget_set_sensitive(GTK_WIDGET(self->timeline), count > 1);
     self->updating = FALSE;
 
-    const VsPreview *preview = count > 0 ? preview_at(self, index) : NULL;
-    if (preview)
-        vs_label_printf(self->caption, _("Sources, and Translations After Step %d"), preview->step);
+    if (count > 0)
+        vs_label_printf(self->caption, _("Sources, and Translations After Step %d"),
+                        preview_at(self, index)->step);
     else
         vs_label_show(self->caption, _("No Preview Yet"));
-    int step = preview ? preview->step : ONLY_SOURCES;
-    if (self->run && self->run->preview_sources[0] && step != self->shown_step) {
-        self->shown_step = step;
-        vs_preview_sheet_load(self->sheet, self->run->preview_sources,
-                              preview ? preview->paths : NULL);
-    }
 }
 
 static void on_timeline_moved(VsPreviewView *self)
@@ -98,10 +90,7 @@ void vs_preview_view_show(VsPreviewView *self, VsRunSnapshot *run)
 {
     g_autoptr(VsRunSnapshot) old = self->run;
     self->run = run ? vs_run_snapshot_ref(run) : NULL;
-    if (!run || !old || !g_str_equal(run->folder, old->folder)) {
+    if (!run || !old || !g_str_equal(run->folder, old->folder))
         self->wanted_step = NEWEST;
-        self->shown_step = NOTHING;
-        vs_preview_sheet_clear(self->sheet);
-    }
     show_wanted_step(self);
 }

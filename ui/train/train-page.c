@@ -76,6 +76,8 @@ static char *recipe_text(VsTrainPage *self, VsRunItem *item)
         if (item->snapshot->direction == VS_TO_VIRTUAL)
             vs_append_part(text, "%s", _("real to synthetic"));
     }
+    if (vs_study_snapshot(self->study)->domains[VS_REAL].simulated)
+        vs_append_part(text, "%s", _("simulated “real” frames"));
     const VsDoctorReport *machine = vs_study_machine(self->study);
     if (vs_run_item_phase(item) == VS_PHASE_ELSEWHERE) {
         vs_append_part(text, "%s", _("trained by another program, and followed here"));

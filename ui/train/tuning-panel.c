@@ -12,7 +12,7 @@ struct _VsTuningPanel {
     GtkBox parent_instance;
     GtkLabel *hint;
     GtkWidget *sliders;
-    GtkLabel *changes;
+    GtkLabel *notes, *changes, *all_settings;
     VsRunItem *item;
     gboolean steerable;
 };
@@ -41,6 +41,18 @@ static char *changes_text(const VsRunSnapshot *run)
     }
     if (count > MAX_LISTED_CHANGES)
         g_string_append_printf(text, _("Earlier changes: %u"), count - MAX_LISTED_CHANGES);
+    return g_strchomp(g_string_free(text, FALSE));
+}
+
+/* As `--set` takes them. */
+static char *settings_text(const VsSettings *settings)
+{
+    GString *text = g_string_new(NULL);
+    gsize count = 0;
+    const VsSetting *table = vs_setting_table(&count);
+    for (gsize i = 0; settings && i < count; i++)
+        g_string_append_printf(text, "%s=%s\n", table[i].name,
+                               vs_settings_text(settings, table[i].name));
     return g_strchomp(g_string_free(text, FALSE));
 }
 
@@ -78,6 +90,9 @@ void vs_tuning_panel_show(VsTuningPanel *self, VsRunItem *item)
     vs_label_show(self->hint, hint_text(phase));
     g_autofree char *changes = changes_text(item->snapshot);
     vs_label_show(self->changes, changes);
+    vs_label_show(self->notes, item->notes);
+    g_autofree char *all_settings = settings_text(settings);
+    vs_label_show(self->all_settings, all_settings);
 }
 
 static void vs_tuning_panel_dispose(GObject *object)
@@ -94,7 +109,9 @@ static void vs_tuning_panel_class_init(VsTuningPanelClass *klass)
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("tuning-panel.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsTuningPanel, hint);
     gtk_widget_class_bind_template_child(widget_class, VsTuningPanel, sliders);
+    gtk_widget_class_bind_template_child(widget_class, VsTuningPanel, notes);
     gtk_widget_class_bind_template_child(widget_class, VsTuningPanel, changes);
+    gtk_widget_class_bind_template_child(widget_class, VsTuningPanel, all_settings);
 }
 
 static void vs_tuning_panel_init(VsTuningPanel *self)

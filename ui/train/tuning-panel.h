@@ -1,4 +1,4 @@
-/* A slider for each live setting of a run, and the changes that the run has recorded. */
+/* A slider for each live setting of a run, with its notes, changes and other settings. */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,0 +1,33 @@
+driver_dep = declare_dependency(
+  link_with: static_library('ui-driver', 'driver.c', 'harness.c', dependencies: studio_headers_dep),
+  dependencies: [studio_dep, json_dep],
+)
+
+executable('responsiveness', 'responsiveness.c', dependencies: driver_dep)
+
+ui_fixtures = static_library(
+  'ui-fixtures',
+  'fixtures.c',
+  dependencies: [studio_headers_dep, json_dep, test_support_dep],
+)
+
+ui_env = test_env
+ui_env.set('VERISIM', cli.full_path())
+
+foreach name : ['access', 'data', 'results', 'train']
+  test(
+    'ui-' + name,
+    executable(
+      'test-' + name,
+      'test-@0@.c'.format(name),
+      link_with: ui_fixtures,
+      dependencies: [driver_dep, test_support_dep],
+      build_by_default: false,
+    ),
+    env: ui_env,
+    depends: cli,
+    protocol: 'tap',
+    suite: 'ui',
+    timeout: 240,
+  )
+endforeach

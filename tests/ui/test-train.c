@@ -1,0 +1,275 @@
+/* The Train page, and what closing does to a run. */
+#include <errno.h>
+#include <signal.h>
+
+#include "engine/base/file.h"
+#include "tests/ui/fixtures.h"
+#include "ui/train/loss-chart.h"
+#include "ui/train/preview-sheet.h"
+
+static const char ENDLESS[] = "1000000";
+
+static const char *run_json(const char *project, const char *file, const char *member)
+{
+    return vs_fixture_json(vs_fixture_path(vs_fixture_path(project, "runs/first"), file), member);
+}
+
+static int saved_step(const char *project)
+{
+    return (int)g_ascii_strtoll(run_json(project, "status.json", "checkpoint"), NULL, 10);
+}
+
+static const char *start_endless_run(void)
+{
+    const char *project = vs_fixture_project(vs_test_folder());
+    vs_ui_open(project);
+    vs_fixture_start_run("first", ENDLESS);
+    VS_WAIT_UNTIL(vs_fixture_steps_seen() > 0);
+    return project;
+}
+
+static void test_steer(void)
+{
+    const char *project = start_endless_run();
+    VS_WAIT_FOR_TEXT("steps per second");
+    g_assert_true(vs_ui_shows(" left"));
+    g_assert_nonnull(vs_ui_first(vs_ui_window(), VS_TYPE_LOSS_CHART));
+    VsPreviewSheet *sheet = vs_ui_first(vs_ui_window(), VS_TYPE_PREVIEW_SHEET);
+    VS_WAIT_UNTIL(vs_preview_sheet_count(sheet) == 4);
+    g_assert_null(vs_ui_button("New Run…"));
+
+    vs_ui_click("Pause");
+    VS_WAIT_FOR_TEXT("Paused at");
+    int paused_at = saved_step(project);
+    VS_WAIT_UNTIL(vs_fixture_steps_seen() == paused_at);
+    g_assert_cmpstr(run_json(project, "status.json", "state"), ==, "\"paused\"");
+
+    vs_ui_click("Resume");
+    VS_WAIT_UNTIL(vs_fixture_steps_seen() > paused_at);
+    vs_ui_click("Stop");
+    VS_WAIT_FOR_TEXT("Stopped at");
+    int stopped_at = saved_step(project);
+    g_assert_cmpint(stopped_at, >, paused_at);
+    g_assert_cmpint(stopped_at, ==, vs_fixture_steps_seen());
+
+    vs_ui_press("<Control>r");
+    VS_WAIT_UNTIL(vs_fixture_steps_seen() > stopped_at);
+    g_autofree char *note = g_strdup_printf("Resuming from step %d.", stopped_at);
+    g_assert_true(vs_ui_has_text(vs_ui_named(vs_ui_window(), "notes"), note));
+    vs_ui_press("<Control>period");
+    VS_WAIT_FOR_TEXT("Stopped at");
+    vs_ui_close();
+}
+
+static void confirm_entry(GtkWidget *row, const char *text)
+{
+    vs_ui_type(row, text);
+    g_signal_emit_by_name(vs_ui_first(row, GTK_TYPE_TEXT), "activate");
+}
+
+static gboolean has_change(const char *json, int step, const char *name, const char *value)
+{
+    g_autofree char *entry =
+        g_strdup_printf("{\"step\":%d,\"setting\":\"%s\",\"value\":\"%s\"}", step, name, value);
+    return strstr(json, entry) != NULL;
+}
+
+static void test_tune(void)
+{
+    const char *project = start_endless_run();
+    vs_ui_press("<Control>p");
+    VS_WAIT_FOR_TEXT("Paused at");
+    int step = saved_step(project);
+
+    GtkWidget *rate = vs_ui_named(vs_ui_window(), "learning_rate");
+    const char *const refused[] = {"", "1e", "-1", "nan", "<b>&"};
+    for (gsize i = 0; i < G_N_ELEMENTS(refused); i++) {
+        confirm_entry(rate, refused[i]);
+        g_assert_true(vs_ui_has_text(vs_ui_named(rate, "refusal"), "learning_rate"));
+    }
+
+    GtkWidget *weight = vs_ui_named(vs_ui_window(), "lambda_gan");
+    vs_ui_drag_slider(weight, 0.2);
+    vs_ui_drag_slider(weight, 0.4);
+    GtkWidget *changes = vs_ui_named(vs_ui_window(), "changes");
+    VS_WAIT_UNTIL(vs_ui_has_text(changes, " = 0.4"));
+    confirm_entry(rate, "0.0001");
+    VS_WAIT_UNTIL(vs_ui_has_text(changes, " = 0.0001"));
+
+    const char *recorded = run_json(project, "changes.json", "changes");
+    g_assert_true(has_change(recorded, step, "lambda_gan", "0.4"));
+    g_assert_true(has_change(recorded, step, "learning_rate", "0.0001"));
+    g_auto(GStrv) entries = g_strsplit(recorded, "},{", -1);
+    g_assert_cmpuint(g_strv_length(entries), ==, 2);
+    vs_ui_press("<Control>r");
+    VS_WAIT_UNTIL(vs_fixture_steps_seen() > step);
+    vs_ui_close();
+}
+
+static void close_project(void)
+{
+    vs_ui_press("<Control>w");
+    VS_WAIT_FOR_TEXT("Welcome to Verisim");
+    vs_ui_close();
+}
+
+static void terminate(void)
+{
+    g_assert_no_errno(raise(SIGTERM));
+    VS_WAIT_UNTIL(!vs_ui_window());
+}
+
+static void test_leave(gconstpointer data)
+{
+    void (*leave)(void) = (void (*)(void))data;
+    const char *project = start_endless_run();
+    int seen = vs_fixture_steps_seen();
+    leave();
+    g_assert_cmpstr(run_json(project, "status.json", "state"), ==, "\"stopped\"");
+    int saved = saved_step(project);
+    g_assert_cmpint(saved, >=, seen);
+
+    vs_ui_open(project);
+    vs_ui_press("<Alt>2");
+    VS_WAIT_FOR_TEXT("Stopped at");
+    g_assert_cmpint(vs_fixture_steps_seen(), ==, saved);
+    g_assert_nonnull(vs_ui_button("Resume"));
+    vs_ui_close();
+}
+
+static ssize_t write_to_full_disk(G_GNUC_UNUSED int descriptor, G_GNUC_UNUSED const void *data,
+                                  G_GNUC_UNUSED size_t size)
+{
+    errno = ENOSPC;
+    return -1;
+}
+
+static void test_full_disk(void)
+{
+    static const VsFileSystem full = {write_to_full_disk, fsync, rename};
+    const char *project = start_endless_run();
+    vs_ui_click("Pause");
+    VS_WAIT_FOR_TEXT("Paused at");
+    int saved = saved_step(project);
+
+    vs_file_set_system(&full);
+    gtk_window_close(GTK_WINDOW(vs_ui_window()));
+    VS_WAIT_FOR_TEXT("Training Failed");
+    vs_file_set_system(NULL);
+    g_assert_true(vs_ui_has_text(vs_ui_front(), g_strerror(ENOSPC)));
+    vs_ui_click("Close");
+    g_assert_cmpint(saved_step(project), ==, saved);
+    vs_ui_click("Resume");
+    VS_WAIT_UNTIL(vs_fixture_steps_seen() > saved);
+    vs_ui_close();
+}
+
+static void test_new_run_refusals(void)
+{
+    const char *project = vs_fixture_project(vs_test_folder());
+    vs_fixture_run(project, "first", 2);
+    vs_ui_open(project);
+    VS_WAIT_UNTIL(vs_fixture_steps_seen() == 2);
+    vs_ui_click("New Run…");
+    GtkWidget *name = vs_ui_named(vs_ui_window(), "name_row");
+    VS_WAIT_FOR_TEXT("on this machine (");
+
+    const char *const names[] = {"first", "", "../up"};
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
+        vs_ui_type(name, names[i]);
+        g_assert_null(vs_ui_button("Start Training"));
+    }
+    vs_ui_type(name, "second");
+    vs_ui_click("All Settings");
+    GtkWidget *size = vs_ui_named(vs_ui_front(), "size");
+    vs_ui_type(size, "<big>");
+    g_assert_true(vs_ui_has_text(size, "<big>"));
+    g_assert_null(vs_ui_button("Start Training"));
+    vs_ui_type(size, "64x64");
+    g_assert_nonnull(vs_ui_button("Start Training"));
+    adw_dialog_close(ADW_DIALOG(vs_ui_front()));
+    VS_WAIT_UNTIL(!vs_ui_shows("All Settings"));
+    vs_ui_close();
+}
+
+static void test_extend(void)
+{
+    const char *project = vs_fixture_project(vs_test_folder());
+    vs_fixture_run(project, "first", 20);
+    vs_ui_open(project);
+    vs_ui_press("<Alt>2");
+    VS_WAIT_FOR_TEXT("After Step 20\n");
+    vs_ui_press("bracketleft");
+    VS_WAIT_FOR_TEXT("After Step 10\n");
+
+    vs_ui_click("Train Longer…");
+    vs_ui_type(vs_ui_front(), "5");
+    vs_ui_click("Train");
+    VS_WAIT_FOR_TEXT("Finished · step 25 of 25");
+    g_assert_true(vs_ui_shows("After Step 10\n"));
+    g_assert_cmpint(saved_step(project), ==, 25);
+    vs_ui_close();
+}
+
+static void test_follow_command_line(void)
+{
+    const char *project = vs_fixture_project(vs_test_folder());
+    vs_ui_open(project);
+    vs_ui_press("<Alt>2");
+    VS_WAIT_FOR_TEXT("No Runs Yet");
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, g_getenv("VERISIM"), "train", project, "--run", "first",
+                            "--steps", ENDLESS, NULL);
+    for (const char *const *setting = vs_tiny_settings; *setting; setting++)
+        g_strv_builder_add_many(builder, "--set", *setting, NULL);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    g_autoptr(GSubprocess) trainer = vs_harness_spawn((const char *const *)command);
+
+    VS_WAIT_UNTIL(vs_fixture_steps_seen() > 0);
+    int seen = vs_fixture_steps_seen();
+    VS_WAIT_UNTIL(vs_fixture_steps_seen() > seen);
+    g_assert_true(vs_ui_shows("trained by another program"));
+    g_assert_null(vs_ui_button("Stop"));
+    g_assert_null(vs_ui_button("Resume"));
+
+    g_subprocess_send_signal(trainer, SIGTERM);
+    VS_WAIT_FOR_TEXT("Stopped at");
+    g_assert_true(g_subprocess_wait(trainer, NULL, NULL));
+    seen = saved_step(project);
+    vs_ui_click("Resume");
+    VS_WAIT_UNTIL(vs_fixture_steps_seen() > seen);
+    vs_ui_close();
+}
+
+static void test_damaged_run(void)
+{
+    const char *project = vs_fixture_project(vs_test_folder());
+    vs_fixture_run(project, "first", 2);
+    vs_fixture_write(vs_fixture_path(project, "runs/first/config.json"), "{\"settings\": ");
+    vs_ui_open(project);
+    vs_ui_press("<Alt>2");
+    g_assert_true(vs_ui_has_text(vs_ui_named(vs_ui_window(), "failure"), "config.json"));
+    g_assert_null(vs_ui_button("Resume"));
+
+    g_assert_true(vs_file_remove(vs_fixture_path(project, "runs/first"), NULL));
+    VS_WAIT_FOR_TEXT("No Runs Yet");
+    vs_ui_close();
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/train/pause-stop-resume", test_steer);
+    g_test_add_func("/train/changes-are-checked-and-recorded", test_tune);
+    g_test_add_data_func("/train/saved-on/close", (gconstpointer)vs_ui_close, test_leave);
+    g_test_add_data_func("/train/saved-on/closing-the-project", (gconstpointer)close_project,
+                         test_leave);
+    g_test_add_data_func("/train/saved-on/sigterm", (gconstpointer)terminate, test_leave);
+    g_test_add_func("/train/window-stays-if-saving-fails", test_full_disk);
+    g_test_add_func("/train/new-run-refusals", test_new_run_refusals);
+    g_test_add_func("/train/extend", test_extend);
+    g_test_add_func("/train/follow-command-line", test_follow_command_line);
+    g_test_add_func("/train/damaged-run", test_damaged_run);
+    return vs_harness_run(g_test_run);
+}

@@ -17,12 +17,13 @@
     <file alias="class-bar.ui">ui/inspect/class-bar.ui</file>
     <file alias="compare-view.ui">ui/inspect/compare-view.ui</file>
     <file alias="inspect-page.ui">ui/inspect/inspect-page.ui</file>
+    <file alias="run-name.ui">ui/model/run-name.ui</file>
+    <file alias="run-row.ui">ui/model/run-row.ui</file>
     <file alias="new-project-dialog.ui">ui/start/new-project-dialog.ui</file>
     <file alias="welcome-page.ui">ui/start/welcome-page.ui</file>
     <file alias="loss-chart.ui">ui/train/loss-chart.ui</file>
     <file alias="new-run-dialog.ui">ui/train/new-run-dialog.ui</file>
     <file alias="preview-view.ui">ui/train/preview-view.ui</file>
-    <file alias="run-row.ui">ui/train/run-row.ui</file>
     <file alias="slider-row.ui">ui/train/slider-row.ui</file>
     <file alias="train-page.ui">ui/train/train-page.ui</file>
     <file alias="tuning-panel.ui">ui/train/tuning-panel.ui</file>

@@ -115,6 +115,8 @@ static void close_project(void)
 
 static void terminate(void)
 {
+    vs_ui_press("<Control>n");
+    VS_WAIT_FOR_TEXT("Project Folder");
     g_assert_no_errno(raise(SIGTERM));
     VS_WAIT_UNTIL(!vs_ui_window());
 }
@@ -242,6 +244,31 @@ static void test_follow_command_line(void)
     vs_ui_close();
 }
 
+static void test_switch_runs(void)
+{
+    const char *project = vs_fixture_project(vs_test_folder());
+    vs_fixture_run(project, "first", 2);
+    vs_fixture_run(project, "second", 3);
+    vs_ui_open(project);
+    vs_ui_press("<Alt>2");
+    VS_WAIT_FOR_TEXT("step 3 of 3");
+    vs_ui_press("<Alt>Page_Up");
+    VS_WAIT_FOR_TEXT("step 2 of 2");
+
+    /* The pages share one selection. */
+    vs_ui_press("<Alt>3");
+    GtkDropDown *chooser = vs_ui_named(vs_ui_window(), "run_chooser");
+    VS_WAIT_UNTIL(vs_ui_has_text(GTK_WIDGET(chooser), "first"));
+    gtk_drop_down_set_selected(chooser, 1);
+    vs_ui_press("<Alt>4");
+    VS_WAIT_UNTIL(vs_ui_has_text(vs_ui_named(vs_ui_window(), "run_row"), "second"));
+
+    vs_ui_press("<Control>t");
+    VS_WAIT_FOR_TEXT("All Settings");
+    vs_ui_press("<Control>q");
+    VS_WAIT_UNTIL(!vs_ui_window());
+}
+
 static void test_damaged_run(void)
 {
     const char *project = vs_fixture_project(vs_test_folder());
@@ -265,11 +292,13 @@ int main(int argc, char **argv)
     g_test_add_data_func("/train/saved-on/close", (gconstpointer)vs_ui_close, test_leave);
     g_test_add_data_func("/train/saved-on/closing-the-project", (gconstpointer)close_project,
                          test_leave);
-    g_test_add_data_func("/train/saved-on/sigterm", (gconstpointer)terminate, test_leave);
+    g_test_add_data_func("/train/saved-on/sigterm-under-a-dialog", (gconstpointer)terminate,
+                         test_leave);
     g_test_add_func("/train/window-stays-if-saving-fails", test_full_disk);
     g_test_add_func("/train/new-run-refusals", test_new_run_refusals);
     g_test_add_func("/train/extend", test_extend);
     g_test_add_func("/train/follow-command-line", test_follow_command_line);
+    g_test_add_func("/train/switch-runs", test_switch_runs);
     g_test_add_func("/train/damaged-run", test_damaged_run);
     return vs_harness_run(g_test_run);
 }

@@ -7,7 +7,8 @@
 #include "ui/widgets.h"
 #include "ui/wording.h"
 
-enum { MAX_ROWS = 64, SWATCH_COLUMN = 0, NAME_COLUMN, FIRST_SHARE_COLUMN };
+enum { MAX_ROWS = 64 };
+enum { SWATCH_COLUMN, NAME_COLUMN, FIRST_SHARE_COLUMN };
 
 struct _VsClassTable {
     GtkBox parent_instance;

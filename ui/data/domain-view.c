@@ -84,8 +84,13 @@ void vs_domain_view_show(VsDomainView *self, VsStudy *study)
 {
     VsProjectSnapshot *snapshot = vs_study_snapshot(study);
     const VsDomainContent *content = &snapshot->domains[self->domain];
-    g_autofree char *summary = vs_frame_count_text(content->frames->len, content->masks);
-    gtk_label_set_text(self->summary, summary);
+    g_autofree char *count = vs_frame_count_text(content->frames->len, content->masks);
+    g_autoptr(GString) summary = g_string_new(count);
+    guint problems = content->problems->len;
+    if (problems > 0)
+        vs_append_part(summary, g_dngettext(GETTEXT_PACKAGE, "%u problem", "%u problems", problems),
+                       problems);
+    gtk_label_set_text(self->summary, summary->str);
 
     VsFrameList *frames = vs_frame_list_new(vs_study_project(study), snapshot, self->domain);
     g_autoptr(GtkNoSelection) model = gtk_no_selection_new(G_LIST_MODEL(frames));

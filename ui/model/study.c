@@ -290,7 +290,12 @@ static void lead_chooser(VsStudy *self, GObject *chooser)
 void vs_study_bind_chooser(VsStudy *self, gpointer chooser)
 {
     GtkExpression *name = gtk_property_expression_new(VS_TYPE_RUN_ITEM, NULL, "name");
-    g_object_set(chooser, "expression", name, "model", self->runs, NULL);
+    g_autoptr(GtkListItemFactory) chosen =
+        gtk_builder_list_item_factory_new_from_resource(NULL, VS_RESOURCE("run-name.ui"));
+    g_autoptr(GtkListItemFactory) listed =
+        gtk_builder_list_item_factory_new_from_resource(NULL, VS_RESOURCE("run-row.ui"));
+    g_object_set(chooser, "expression", name, "factory", chosen, "list-factory", listed, "model",
+                 self->runs, NULL);
     gtk_expression_unref(name);
     lead_chooser(self, chooser);
     g_signal_connect_object(chooser, "notify::selected", G_CALLBACK(follow_chooser), self,

@@ -4,6 +4,12 @@ subdir('simulate')
 subdir('ops')
 subdir('backends/cpu')
 
+gmodule_dep = dependency('gmodule-no-export-2.0', include_type: 'system')
+nvcc = find_program('nvcc', required: get_option('cuda'))
+if nvcc.found()
+  subdir('backends/cuda')
+endif
+
 # The core needs GLib alone, so that it can go wherever a back end does.
 core_lib = static_library(
   'verisim-core',
@@ -30,6 +36,7 @@ core_lib = static_library(
     'nets/model-file.c',
     'nets/parameters.c',
     'train/estimate.c',
+    'train/fit.c',
     'train/frame-cache.c',
     'train/loader.c',
     'train/trainer.c',
@@ -39,10 +46,14 @@ core_lib = static_library(
   dependencies: base_dep,
 )
 
+device_lib = static_library(
+  'verisim-device',
+  'backends/device.c',
+  c_args: '-DVS_CUDA_MODULE="@0@"'.format(nvcc.found() ? cuda_module.full_path() : ''),
+  dependencies: [base_dep, cpu_dep, gmodule_dep],
+)
+
 engine_dep = declare_dependency(
-  link_with: [
-    core_lib,
-    static_library('verisim-device', 'backends/device.c', dependencies: [base_dep, cpu_dep]),
-  ],
-  dependencies: [base_dep, cpu_dep],
+  link_with: [core_lib, device_lib],
+  dependencies: [base_dep, cpu_dep, gmodule_dep],
 )

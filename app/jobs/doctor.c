@@ -23,7 +23,8 @@ static gboolean examine(G_GNUC_UNUSED VsJob *job, gpointer state, GError **error
         return FALSE;
     report->default_preset = vs_default_preset(report->backend);
     report->memory = (guint64)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    report->cuda_built = vs_cuda_built(&report->cuda_reason);
+    report->cuda_built = vs_cuda_built();
+    report->cuda_reason = report->backend->why_not_cuda ? report->backend->why_not_cuda : "";
     return TRUE;
 }
 

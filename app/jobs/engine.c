@@ -33,7 +33,7 @@ static VsBackend *find_backend(VsEngine *self, const char *precision, GError **e
         if (g_strcmp0(vs_backend_info(self->backends->pdata[i])->precision, precision) == 0)
             return self->backends->pdata[i];
 
-    VsBackend *backend = vs_backend_open(self->device, precision, error);
+    VsBackend *backend = vs_backend_open(self->device, precision, &vs_alone, error);
     if (backend)
         g_ptr_array_add(self->backends, backend);
     if (!precision)

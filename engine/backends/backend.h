@@ -35,9 +35,15 @@ struct VsPlan {
     void (*free)(VsPlan *plan);
 };
 
-typedef enum { VS_COMMAND_KERNEL, VS_COMMAND_PLAN, VS_COMMAND_PACK } VsCommandKind;
+typedef enum {
+    VS_COMMAND_KERNEL,
+    VS_COMMAND_PLAN,
+    VS_COMMAND_PACK,
+    VS_COMMAND_AVERAGE, /* the f32 output over the team, in place */
+} VsCommandKind;
 
 typedef struct {
+    const char *name; /* of its op */
     VsCommandKind kind;
     VsKernel kernel;
     gboolean bf16;
@@ -47,21 +53,63 @@ typedef struct {
     VsKernelArgs args;
 } VsCommand;
 
+/* The commands never change once they have run, so a back end may record them and replay that. */
+typedef struct {
+    GArray *commands;
+    gpointer recording;
+} VsCommandList;
+
+/* Work happens in the order of the calls. Only `download` waits for it, and so a fault may be
+ * reported by a later call than its own. */
 struct VsBackend {
     VsBackendInfo info;
     VsType activations;
+    const VsTeam *team;
+    gsize frame_cache_bytes; /* of host memory, for decoded frames */
 
-    /* Zeroed memory, aligned for any use. Fails with VS_ERROR_NO_MEMORY. */
+    guint64 (*available)(VsBackend *self);
+    /* Memory of unknown content, aligned for any use. Fails with VS_ERROR_NO_MEMORY. */
     void *(*allocate)(VsBackend *self, gsize bytes, GError **error);
     void (*release)(VsBackend *self, void *memory, gsize bytes);
-    void (*upload)(VsBackend *self, void *device, const void *host, gsize bytes);
-    void (*download)(VsBackend *self, void *host, const void *device, gsize bytes);
+    /* `host` may change as soon as this returns. */
+    gboolean (*upload)(VsBackend *self, void *device, const void *host, gsize bytes,
+                       GError **error);
+    gboolean (*download)(VsBackend *self, void *host, const void *device, gsize bytes,
+                         GError **error);
 
     /* With `plain`, only the direct algorithm is used. */
     VsPlan *(*plan_convolution)(VsBackend *self, const VsConvolution *convolution,
                                 VsDirection direction, gboolean plain, GError **error);
     VsPlan *(*plan_product)(VsBackend *self, const VsProduct *product, GError **error);
 
-    gboolean (*run)(VsBackend *self, const VsCommand *commands, guint count, GError **error);
+    gboolean (*run)(VsBackend *self, VsCommandList *list, GError **error);
+    void (*free_recording)(VsBackend *self, gpointer recording);
     void (*free)(VsBackend *self);
 };
+
+static inline gsize vs_shape_count(VsShape shape)
+{
+    return (gsize)shape.n * (gsize)shape.h * (gsize)shape.w * (gsize)shape.c;
+}
+
+static inline gboolean vs_shape_equal(VsShape a, VsShape b)
+{
+    return a.n == b.n && a.h == b.h && a.w == b.w && a.c == b.c;
+}
+
+static inline gsize vs_round_up(gsize value, gsize multiple)
+{
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+/* A column for each pixel, and a lane for each channel. */
+static inline VsGrid vs_pixels_of(VsShape shape)
+{
+    return (VsGrid){shape.n * shape.h, shape.w, shape.c};
+}
+
+/* A lane for each element of a row. */
+static inline VsGrid vs_elements_of(VsShape shape)
+{
+    return (VsGrid){shape.n * shape.h, 1, shape.w * shape.c};
+}

@@ -19,12 +19,7 @@ static inline VsSize vs_size_covering(VsSize picture, VsSize frame)
                     (int)MIN(round(picture.height * factor), VS_MAX_OVERHANG * frame.height)};
 }
 
-/* Networks see levels in [-1, 1]. */
-static inline float vs_level_to_value(guint8 level)
-{
-    return ((float)level / 127.5F) - 1.0F;
-}
-
+/* The inverse of VS_LEVEL_TO_VALUE, rounded. */
 static inline guint8 vs_value_to_level(float value)
 {
     const float level = (value * 127.5F) + 128.0F;

@@ -1,6 +1,7 @@
 #include "engine/graph/program.h"
 
 #include "engine/base/error.h"
+#include "engine/base/memory.h"
 #include "engine/graph/schedule.h"
 
 #include <glib/gi18n-lib.h>
@@ -8,7 +9,7 @@
 struct VsProgram {
     VsStore *store;
     GPtrArray *plans;
-    GArray *prelude, *commands;
+    VsCommandList prelude, body;
     gboolean writes_state;
     guint64 prelude_version; /* of the store, when the prelude last ran */
 
@@ -18,16 +19,23 @@ struct VsProgram {
     GHashTable *inputs, *outputs; /* name to an address in it */
 };
 
+static void clear_list(VsBackend *backend, VsCommandList *list)
+{
+    if (list->recording)
+        backend->free_recording(backend, list->recording);
+    g_array_unref(list->commands);
+}
+
 void vs_program_free(VsProgram *program)
 {
     VsBackend *backend = program->store->backend;
 
+    clear_list(backend, &program->prelude);
+    clear_list(backend, &program->body);
     if (program->arena)
         backend->release(backend, program->arena, program->arena_bytes);
     g_hash_table_unref(program->inputs);
     g_hash_table_unref(program->outputs);
-    g_array_unref(program->prelude);
-    g_array_unref(program->commands);
     g_ptr_array_unref(program->plans);
     g_free(program->transfers);
     g_free(program);
@@ -53,7 +61,7 @@ static VsOperand operand_of(const VsProgram *program, const VsStep *step)
 
 static void emit(VsProgram *program, gboolean prelude, VsCommand command)
 {
-    g_array_append_val(prelude ? program->prelude : program->commands, command);
+    g_array_append_val(prelude ? program->prelude.commands : program->body.commands, command);
 }
 
 static void emit_library_call(VsProgram *program, const VsStep *step, VsCommand command)
@@ -67,7 +75,8 @@ static void emit_library_call(VsProgram *program, const VsStep *step, VsCommand 
         command.args.in[1].data = address_of(program, step->packed_filter);
         if (step->packs_filter) {
             emit(program, step->packed_filter->kept,
-                 (VsCommand){.kind = VS_COMMAND_PACK,
+                 (VsCommand){.name = command.name,
+                             .kind = VS_COMMAND_PACK,
                              .plan = step->plan,
                              .args = {.out = command.args.in[1], .in = {filter}}});
         }
@@ -79,6 +88,7 @@ static void emit_step(VsProgram *program, const VsSchedule *schedule, const VsSt
 {
     const VsValue *value = step->value;
     VsCommand command = {
+        .name = value->op->name,
         .bf16 = value->type == VS_BF16,
         .args = {.out = operand_of(program, step),
                  .attributes = value->attributes,
@@ -100,8 +110,12 @@ static void emit_step(VsProgram *program, const VsSchedule *schedule, const VsSt
         command.grid = vs_grid_elements(value);
         emit(program, step->prelude, command);
     }
-    command.kernel = value->op->kernel;
-    command.grid = value->op->grid(value);
+    if (value->op->kind == VS_OP_COLLECTIVE) {
+        command.kind = VS_COMMAND_AVERAGE;
+    } else {
+        command.kernel = value->op->kernel;
+        command.grid = value->op->grid(value);
+    }
     emit(program, step->prelude, command);
 }
 
@@ -123,6 +137,9 @@ static gboolean allocate(VsProgram *program, GError **error)
 {
     VsBackend *backend = program->store->backend;
 
+    if (!vs_memory_check(program->arena_bytes + vs_store_bytes_needed(program->store),
+                         backend->available(backend), error))
+        return FALSE;
     program->arena = backend->allocate(backend, program->arena_bytes, error);
     if (!program->arena || !vs_store_allocate(program->store, error))
         return FALSE;
@@ -137,16 +154,14 @@ VsProgram *vs_program_compile(const VsGraph *graph, GError **error)
 
     if (!schedule)
         return NULL;
-    vs_schedule_place_values(schedule);
-    vs_schedule_pack_arena(schedule);
 
     VsProgram *program = g_new(VsProgram, 1);
 
     *program = (VsProgram){
         .store = graph->store,
         .plans = g_ptr_array_ref(schedule->plans),
-        .prelude = g_array_new(FALSE, FALSE, sizeof(VsCommand)),
-        .commands = g_array_new(FALSE, FALSE, sizeof(VsCommand)),
+        .prelude = {g_array_new(FALSE, FALSE, sizeof(VsCommand)), NULL},
+        .body = {g_array_new(FALSE, FALSE, sizeof(VsCommand)), NULL},
         .writes_state = schedule->writes_state,
         .arena_bytes = schedule->arena_bytes,
         .input_bytes = schedule->input_bytes,
@@ -164,7 +179,7 @@ VsProgram *vs_program_compile(const VsGraph *graph, GError **error)
         const VsStep *step = &schedule->steps[i];
         const VsOpKind kind = step->value->op->kind;
 
-        if (step->needed && (kind == VS_OP_KERNEL || kind == VS_OP_LIBRARY))
+        if (step->needed && kind != VS_OP_VIEW && kind != VS_OP_LEAF)
             emit_step(program, schedule, step);
     }
     return program;
@@ -180,31 +195,43 @@ const float *vs_program_output(const VsProgram *program, const char *name)
     return g_hash_table_lookup(program->outputs, name);
 }
 
-static gboolean run_list(VsBackend *backend, GArray *commands, GError **error)
-{
-    return backend->run(backend, (const VsCommand *)commands->data, commands->len, error);
-}
-
-gboolean vs_program_run(VsProgram *program, GError **error)
+gboolean vs_program_start(VsProgram *program, GError **error)
 {
     VsStore *store = program->store;
     VsBackend *backend = store->backend;
 
-    if (program->prelude_version != store->version && !run_list(backend, program->prelude, error))
+    if (program->prelude_version != store->version &&
+        !backend->run(backend, &program->prelude, error))
         return FALSE;
     program->prelude_version = store->version;
     if (program->writes_state)
         store->version++;
+    return backend->upload(backend, program->arena, program->transfers, program->input_bytes,
+                           error) &&
+           backend->run(backend, &program->body, error);
+}
 
-    backend->upload(backend, program->arena, program->transfers, program->input_bytes);
-    if (!run_list(backend, program->commands, error))
-        return FALSE;
-    backend->download(backend, program->transfers + program->input_bytes,
-                      program->arena + program->input_bytes, program->output_bytes);
-    return TRUE;
+gboolean vs_program_finish(VsProgram *program, GError **error)
+{
+    VsBackend *backend = program->store->backend;
+
+    return backend->download(backend, program->transfers + program->input_bytes,
+                             program->arena + program->input_bytes, program->output_bytes, error);
+}
+
+gboolean vs_program_run(VsProgram *program, GError **error)
+{
+    return vs_program_start(program, error) && vs_program_finish(program, error);
 }
 
 gsize vs_program_arena_bytes(const VsProgram *program)
 {
     return program->arena_bytes;
+}
+
+gsize vs_program_bytes_needed(const VsGraph *graph)
+{
+    g_autoptr(VsSchedule) schedule = vs_schedule_new(graph, NULL);
+
+    return schedule ? schedule->arena_bytes + vs_store_bytes_needed(graph->store) : 0;
 }

@@ -16,5 +16,10 @@ void *vs_program_input(VsProgram *program, const char *name);
 const float *vs_program_output(const VsProgram *program, const char *name);
 
 gboolean vs_program_run(VsProgram *program, GError **error);
+/* The same in two halves. Between them a GPU works, and the next run's inputs may be written. */
+gboolean vs_program_start(VsProgram *program, GError **error);
+gboolean vs_program_finish(VsProgram *program, GError **error);
 
 gsize vs_program_arena_bytes(const VsProgram *program);
+/* The device memory that compiling `graph` would take, or 0 if it cannot be planned. */
+gsize vs_program_bytes_needed(const VsGraph *graph);

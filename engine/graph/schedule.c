@@ -104,5 +104,7 @@ VsSchedule *vs_schedule_new(const VsGraph *graph, GError **error)
             return NULL;
         }
     }
+    vs_schedule_place_values(schedule);
+    vs_schedule_pack_arena(schedule);
     return schedule;
 }

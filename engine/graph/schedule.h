@@ -49,7 +49,8 @@ typedef struct {
     gsize input_bytes, output_bytes, arena_bytes;
 } VsSchedule;
 
-/* Finds what is needed and until when, and has the back end plan its library calls. */
+/* Finds what is needed and until when, has the back end plan its library calls, and then runs the
+ * two passes below. */
 VsSchedule *vs_schedule_new(const VsGraph *graph, GError **error);
 void vs_schedule_free(VsSchedule *schedule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsSchedule, vs_schedule_free)

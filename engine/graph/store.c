@@ -117,29 +117,44 @@ static float *host_buffer(gsize count, GError **error)
     return buffer;
 }
 
-static gboolean allocate_block(VsStore *store, VsBlock *block, GError **error)
+static void fill_entry(const VsStore *store, const VsEntry *entry, float *values)
 {
-    block->sealed = TRUE;
-    block->data = store->backend->allocate(store->backend, block->count * sizeof(float), error);
-    return block->data != NULL;
+    const VsStateSpec *spec = &entry->spec;
+    VsRandom random = vs_random_stream(store->seed, 0, entry->stream);
+
+    for (gsize i = 0; spec->fill != VS_FILL_ZERO && i < vs_shape_count(spec->shape); i++) {
+        values[i] = spec->spread * (spec->fill == VS_FILL_NORMAL
+                                        ? vs_random_normal(&random)
+                                        : (2.0F * vs_random_uniform(&random)) - 1.0F);
+    }
 }
 
-static gboolean fill_entry(VsStore *store, const VsEntry *entry, GError **error)
+static gboolean set_block(VsStore *store, VsBlock *block, const float *values, GError **error)
 {
-    const gsize count = vs_shape_count(entry->spec.shape);
-    VsRandom random = vs_random_stream(store->seed, 0, entry->stream);
-    g_autofree float *values = host_buffer(count, error);
+    VsBackend *backend = store->backend;
+    const gsize bytes = block->count * sizeof(float);
 
-    if (!values)
-        return FALSE;
-    for (gsize i = 0; i < count; i++) {
-        values[i] = entry->spec.spread * (entry->spec.fill == VS_FILL_NORMAL
-                                              ? vs_random_normal(&random)
-                                              : (2.0F * vs_random_uniform(&random)) - 1.0F);
+    block->sealed = TRUE;
+    if (!block->data)
+        block->data = backend->allocate(backend, bytes, error);
+    store->version++;
+    return block->data && backend->upload(backend, block->data, values, bytes, error);
+}
+
+static gboolean start_block(VsStore *store, VsBlock *block, GError **error)
+{
+    float *values = host_buffer(block->count, error);
+
+    for (guint i = 0; values && i < block->entries->len; i++) {
+        const VsEntry *entry = block->entries->pdata[i];
+
+        fill_entry(store, entry, values + entry->offset);
     }
-    store->backend->upload(store->backend, entry->block->data + entry->offset, values,
-                           count * sizeof(float));
-    return TRUE;
+
+    const gboolean started = values && set_block(store, block, values, error);
+
+    g_free(values);
+    return started;
 }
 
 gboolean vs_store_allocate(VsStore *store, GError **error)
@@ -147,18 +162,22 @@ gboolean vs_store_allocate(VsStore *store, GError **error)
     for (guint i = 0; i < store->blocks->len; i++) {
         VsBlock *block = store->blocks->pdata[i];
 
-        if (block->data)
-            continue;
-        if (!allocate_block(store, block, error))
+        if (!block->data && !start_block(store, block, error))
             return FALSE;
-        for (guint j = 0; j < block->entries->len; j++) {
-            const VsEntry *entry = block->entries->pdata[j];
-
-            if (entry->spec.fill != VS_FILL_ZERO && !fill_entry(store, entry, error))
-                return FALSE;
-        }
     }
     return TRUE;
+}
+
+gsize vs_store_bytes_needed(const VsStore *store)
+{
+    gsize bytes = 0;
+
+    for (guint i = 0; i < store->blocks->len; i++) {
+        const VsBlock *block = store->blocks->pdata[i];
+
+        bytes += block->data ? 0 : block->count * sizeof(float);
+    }
+    return bytes;
 }
 
 /* Returns the rank. */
@@ -188,9 +207,9 @@ gboolean vs_store_save(VsStore *store, const VsBlock *block, const char *prefix,
 {
     g_autofree float *values = host_buffer(block->count, error);
 
-    if (!values)
+    if (!values || !store->backend->download(store->backend, values, block->data,
+                                             block->count * sizeof(float), error))
         return FALSE;
-    store->backend->download(store->backend, values, block->data, block->count * sizeof(float));
     for (guint i = 0; i < block->entries->len; i++) {
         const VsEntry *entry = block->entries->pdata[i];
         const VsShape shape = entry->spec.shape;
@@ -242,12 +261,8 @@ gboolean vs_store_load(VsStore *store, VsBlock *block, const char *prefix, const
         read = read_entry(entry, name, set, values + entry->offset, error);
     }
 
-    const gboolean loaded = read && (block->data || allocate_block(store, block, error));
+    const gboolean loaded = read && set_block(store, block, values, error);
 
-    if (loaded) {
-        store->backend->upload(store->backend, block->data, values, block->count * sizeof(float));
-        store->version++;
-    }
     g_free(values);
     return loaded;
 }

@@ -67,6 +67,8 @@ VsBlock *vs_store_mirror(VsStore *store, VsBlock *block, const char *suffix, gbo
 
 /* Gives memory and first values to the blocks that have none. */
 gboolean vs_store_allocate(VsStore *store, GError **error);
+/* What that would take. */
+gsize vs_store_bytes_needed(const VsStore *store);
 
 /* Both name a block's tensors `prefix` + key, and convert from or to PyTorch's layout. A tensor
  * that is missing, misshapen or not finite fails with VS_ERROR_BAD_INPUT, and leaves the block as
@@ -75,18 +77,3 @@ gboolean vs_store_save(VsStore *store, const VsBlock *block, const char *prefix,
                        GError **error);
 gboolean vs_store_load(VsStore *store, VsBlock *block, const char *prefix, const VsTensorSet *set,
                        GError **error);
-
-static inline gsize vs_shape_count(VsShape shape)
-{
-    return (gsize)shape.n * (gsize)shape.h * (gsize)shape.w * (gsize)shape.c;
-}
-
-static inline gboolean vs_shape_equal(VsShape a, VsShape b)
-{
-    return a.n == b.n && a.h == b.h && a.w == b.w && a.c == b.c;
-}
-
-static inline gsize vs_round_up(gsize value, gsize multiple)
-{
-    return (value + multiple - 1) / multiple * multiple;
-}

@@ -56,8 +56,8 @@ static VsValue *judge(VsRecipe *recipe, VsValue *picture, VsValue *classes, floa
 static VsValue *structure(VsRecipe *recipe, VsValue *fake)
 {
     const gboolean lab = g_str_equal(vs_settings_text(recipe->settings, "ssim_form"), "lab");
-    VsValue *similarity = vs_ms_ssim(vs_mean_channels(recipe->source), vs_mean_channels(fake),
-                                     lab ? VS_SSIM_LAB : VS_SSIM_STANDARD);
+    VsValue *similarity = vs_ms_ssim(vs_mean_channels(recipe->pictures.source),
+                                     vs_mean_channels(fake), lab ? VS_SSIM_LAB : VS_SSIM_STANDARD);
 
     return vs_affine(similarity, -1.0F, 1.0F);
 }
@@ -74,21 +74,23 @@ void vs_build_contrastive_step(VsRecipe *recipe)
 {
     g_autoptr(GArray) taps = vs_settings_list(recipe->settings, "nce_layers");
 
-    const Pass identity = translate(recipe, "y", taps, recipe->target);
+    const Pass identity = translate(recipe, "y", taps, recipe->pictures.target);
     VsValue *nce_identity = contrast(recipe, &identity);
     VsValue *identity_loss =
         learn(vs_recipe_weigh(recipe, "lambda_nce", nce_identity), 0.5F, generator_blocks);
 
-    const Pass fake = translate(recipe, "x", taps, recipe->source);
-    VsValue *on_fake = judge(recipe, vs_stop_gradient(fake.output), recipe->source_classes, 0.0F);
+    const Pass fake = translate(recipe, "x", taps, recipe->pictures.source);
+    VsValue *on_fake =
+        judge(recipe, vs_stop_gradient(fake.output), recipe->pictures.source_classes, 0.0F);
     VsValue *fake_loss = learn(on_fake, 0.5F, discriminator_blocks);
-    VsValue *on_real = judge(recipe, recipe->target, recipe->target_classes, 1.0F);
+    VsValue *on_real =
+        judge(recipe, recipe->pictures.target, recipe->pictures.target_classes, 1.0F);
     VsValue *real_loss = learn(on_real, 0.5F, discriminator_blocks);
 
     vs_recipe_update(recipe, discriminator_blocks, vs_add(fake_loss, real_loss),
                      (float)vs_settings_number(recipe->settings, "discriminator_rate"));
 
-    VsValue *gan = judge(recipe, fake.output, recipe->source_classes, 1.0F);
+    VsValue *gan = judge(recipe, fake.output, recipe->pictures.source_classes, 1.0F);
     VsValue *nce = contrast(recipe, &fake);
     VsValue *ss = structure(recipe, fake.output);
     VsValue *loss = vs_affine(vs_recipe_weigh(recipe, "lambda_nce", nce), 0.5F, 0.0F);

@@ -48,16 +48,6 @@ static VsValue *scalar_input(VsRecipe *recipe, const char *name)
     return vs_graph_input(recipe->graph, name, VS_SCALAR, VS_F32);
 }
 
-static VsValue *picture_input(VsRecipe *recipe, const char *name, int channels)
-{
-    const VsSize size = vs_settings_size(recipe->settings, "size");
-    const VsShape shape = {vs_settings_integer(recipe->settings, "batch"), size.height, size.width,
-                           channels};
-
-    return vs_cast(vs_graph_input(recipe->graph, name, shape, VS_F32),
-                   recipe->graph->store->backend->activations);
-}
-
 static void average_generator(VsRecipe *recipe)
 {
     VsGraph *graph = recipe->graph;
@@ -69,13 +59,13 @@ static void average_generator(VsRecipe *recipe)
     recipe->model_block = average->name;
 }
 
-VsRecipe *vs_recipe_new(VsStore *store, const VsSettings *settings, int classes,
-                        guint optimizations)
+VsRecipe *vs_recipe_new(const VsSettings *settings, VsPictures pictures)
 {
     VsRecipe *recipe = g_new(VsRecipe, 1);
 
     *recipe = (VsRecipe){
-        .graph = vs_graph_new(store, optimizations),
+        .graph = pictures.source->graph,
+        .pictures = pictures,
         .settings = settings,
         .generator = vs_generator_of(settings),
         .losses = g_ptr_array_new(),
@@ -83,12 +73,6 @@ VsRecipe *vs_recipe_new(VsStore *store, const VsSettings *settings, int classes,
     };
     g_array_set_clear_func(recipe->draws, draw_clear);
     recipe->model_block = recipe->generator.block;
-    recipe->source = picture_input(recipe, VS_INPUT_SOURCE, 3);
-    recipe->target = picture_input(recipe, VS_INPUT_TARGET, 3);
-    if (classes > 0) {
-        recipe->source_classes = picture_input(recipe, VS_INPUT_SOURCE_CLASSES, classes);
-        recipe->target_classes = picture_input(recipe, VS_INPUT_TARGET_CLASSES, classes);
-    }
     vs_method_find(vs_settings_method(settings))->build_step(recipe);
     if (vs_settings_number(settings, "average_decay") > 0.0)
         average_generator(recipe);
@@ -100,7 +84,6 @@ void vs_recipe_free(VsRecipe *recipe)
 {
     g_array_unref(recipe->draws);
     g_ptr_array_unref(recipe->losses);
-    vs_graph_free(recipe->graph);
     g_free(recipe);
 }
 

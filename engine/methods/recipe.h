@@ -7,19 +7,19 @@
 #include "engine/nets/discriminator.h"
 #include "engine/nets/generator.h"
 
-/* The names of the pictures that a step takes, in [-1, 1], and of their class planes. */
-#define VS_INPUT_SOURCE "source"
-#define VS_INPUT_TARGET "target"
-#define VS_INPUT_SOURCE_CLASSES "source classes"
-#define VS_INPUT_TARGET_CLASSES "target classes"
 /* The output that is 1 if every update of the step was applied. */
 #define VS_OUTPUT_APPLIED "applied"
+
+/* What a step learns from, in [-1, 1] and in the back end's precision. */
+typedef struct {
+    VsValue *source, *target;
+    VsValue *source_classes, *target_classes; /* a plane for each class, or both NULL */
+} VsPictures;
 
 struct VsRecipe {
     VsGraph *graph;
     const VsSettings *settings;
-    VsValue *source, *target;
-    VsValue *source_classes, *target_classes; /* a plane for each class, or both NULL */
+    VsPictures pictures;
 
     VsGenerator generator;   /* the network that translates */
     const char *model_block; /* the weights that it is saved with */
@@ -28,9 +28,9 @@ struct VsRecipe {
     VsValue *applied;
 };
 
-/* Builds the step of the settings' method. `settings` must outlive the recipe. */
-VsRecipe *vs_recipe_new(VsStore *store, const VsSettings *settings, int classes,
-                        guint optimizations);
+/* Adds the step of the settings' method to the pictures' graph. That and `settings` must outlive
+ * the recipe. */
+VsRecipe *vs_recipe_new(const VsSettings *settings, VsPictures pictures);
 void vs_recipe_free(VsRecipe *recipe);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsRecipe, vs_recipe_free)
 

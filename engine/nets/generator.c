@@ -61,9 +61,10 @@ static VsValue *convolve(const VsGenerator *generator, const char *name, const V
                         ? vs_layer_vector(x->graph, name, "bias", layer->channels)
                         : NULL;
 
-    /* A transposed layer has a bias only in front of an instance norm, which removes it again. */
+    /* An instance norm removes a bias again, so layers that are not tapped leave theirs out. */
     return transposed ? vs_convolve_transposed(x, filter, layer->stride, layer->pad)
-                      : vs_convolve(x, filter, bias, layer->stride, layer->pad);
+                      : vs_convolve(x, filter, layer->kind == VS_LAYER_BLOCK ? NULL : bias,
+                                    layer->stride, layer->pad);
 }
 
 static VsValue *normalize(const VsGenerator *generator, const char *name, VsValue *x)
@@ -81,7 +82,7 @@ static VsValue *normalize(const VsGenerator *generator, const char *name, VsValu
 /* Padding, convolution and norm, which are `conv_block` from `first` on. */
 static VsValue *half_block(const VsGenerator *generator, const char *name, int first, VsValue *x)
 {
-    const VsLayer layer = {VS_LAYER_CONVOLVE, x->shape.c, 3, 1, 0};
+    const VsLayer layer = {VS_LAYER_BLOCK, x->shape.c, 3, 1, 0};
     g_autofree char *convolution = g_strdup_printf("%s.conv_block.%d", name, first + 1);
     g_autofree char *norm = g_strdup_printf("%s.conv_block.%d", name, first + 2);
 

@@ -3,6 +3,7 @@
 
 #include "engine/ops/columns-bodies.h"
 #include "engine/ops/contrast-bodies.h"
+#include "engine/ops/decode-bodies.h"
 #include "engine/ops/move-bodies.h"
 #include "engine/ops/normalize-bodies.h"
 #include "engine/ops/pointwise-bodies.h"

@@ -20,6 +20,13 @@
 #define VS_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+/* VS_AS_ON_A_GPU lets a test compile the bodies for a CPU as nvcc sees them. */
+#if defined(__CUDACC__) || defined(VS_AS_ON_A_GPU)
+enum { VS_LANE_BLOCK = 1 };
+#else
+enum { VS_LANE_BLOCK = 256 };
+#endif
+
 VS_BODY float vs_from_bits(uint32_t bits)
 {
     const union {
@@ -78,6 +85,19 @@ VS_BODY int vs_min(int a, int b)
 VS_BODY int vs_max(int a, int b)
 {
     return a > b ? a : b;
+}
+
+/* Reduces one column's `lanes` lanes from `lane` on. They are at most VS_LANE_BLOCK, so the sums
+ * fit in local arrays: on a GPU, in registers. */
+typedef void (*VsReduction)(const VsKernelArgs *args, int row, int column, int lane, int lanes);
+
+VS_BODY void vs_reduce_span(const VsKernelArgs *args, VsSpan span, VsReduction reduce)
+{
+    for (int x = span.x0; x < span.x1; x++) {
+        for (int lane = span.c0; lane < span.c1; lane += VS_LANE_BLOCK)
+            reduce(args, span.row, x, lane,
+                   VS_LANE_BLOCK == 1 ? 1 : vs_min(VS_LANE_BLOCK, span.c1 - lane));
+    }
 }
 
 VS_BODY int vs_clamp_index(int index, int length)

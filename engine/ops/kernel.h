@@ -75,6 +75,12 @@ typedef enum { VS_ALONG_ROWS, VS_ALONG_COLUMNS } VsAxis;
 
 enum { VS_SSIM_WINDOW = 11, VS_SSIM_PLANES = 5 };
 
+typedef enum { VS_DECODE_COLORS, VS_DECODE_CLASSES } VsDecode;
+typedef enum { VS_DECODE_MIRRORED = 1, VS_DECODE_UNLABELLED = 2 } VsDecodeFlags;
+
+/* Networks see a picture's levels in [-1, 1]. */
+#define VS_LEVEL_TO_VALUE(level) (((float)(level) / 127.5F) - 1.0F)
+
 /* What adam_clock hands to adam. */
 enum { VS_ADAM_APPLIED, VS_ADAM_RATE, VS_ADAM_VARIANCE_SCALE, VS_ADAM_COEFFICIENTS };
 
@@ -116,6 +122,7 @@ enum { VS_ADAM_APPLIED, VS_ADAM_RATE, VS_ADAM_VARIANCE_SCALE, VS_ADAM_COEFFICIEN
     KERNEL(ssim_planes_gradient)                                                                   \
     KERNEL(ssim)                                                                                   \
     KERNEL(ssim_gradient)                                                                          \
+    KERNEL(decode)                                                                                 \
     KERNEL(adam_clock)                                                                             \
     KERNEL(adam)                                                                                   \
     KERNEL(blend_into)

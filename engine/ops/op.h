@@ -4,10 +4,11 @@
 #include "engine/ops/ops.h"
 
 typedef enum {
-    VS_OP_KERNEL,  /* runs a body */
-    VS_OP_LIBRARY, /* runs a plan of the back end */
-    VS_OP_VIEW,    /* names part of its input's memory */
-    VS_OP_LEAF,    /* comes from the host or the store */
+    VS_OP_KERNEL,     /* runs a body */
+    VS_OP_LIBRARY,    /* runs a plan of the back end */
+    VS_OP_COLLECTIVE, /* runs on the whole team */
+    VS_OP_VIEW,       /* names part of its input's memory */
+    VS_OP_LEAF,       /* comes from the host or the store */
 } VsOpKind;
 
 typedef enum {
@@ -34,7 +35,7 @@ struct VsOp {
     VsPlan *(*plan)(const VsValue *value, VsBackend *backend, GError **error);
 };
 
-#define VS_OTHER_OPS(X) X(input) X(state) X(view) X(stop_gradient) X(convolve) X(product)
+#define VS_OTHER_OPS(X) X(input) X(state) X(view) X(stop_gradient) X(convolve) X(product) X(average)
 #define VS_OPS(X) VS_KERNELS(X) VS_OTHER_OPS(X)
 
 #define VS_DECLARE_OP(name) extern const VsOp vs_op_##name;
@@ -59,18 +60,6 @@ static inline VsValue *vs_apply(const VsOp *op, VsAttributes attributes,
 static inline int vs_ceil_divide(int value, int divisor)
 {
     return (value + divisor - 1) / divisor;
-}
-
-/* A column for each pixel, and a lane for each channel. */
-static inline VsGrid vs_pixels_of(VsShape shape)
-{
-    return (VsGrid){shape.n * shape.h, shape.w, shape.c};
-}
-
-/* A lane for each element of a row. */
-static inline VsGrid vs_elements_of(VsShape shape)
-{
-    return (VsGrid){shape.n * shape.h, 1, shape.w * shape.c};
 }
 
 /* Rules that several families share. */

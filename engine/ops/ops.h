@@ -81,13 +81,19 @@ VsValue *vs_match_entropy(VsValue *scores, float temperature);
  * and structure, and luminance too on request. `range` is that of their values. */
 VsValue *vs_ssim_map(VsValue *a, VsValue *b, int window, float range, gboolean luminance);
 
+/* decode.c. A pixel is an I32 of red, green, blue and class, from the lowest byte up. Each image
+ * has a word of VsDecodeFlags. */
+VsValue *vs_decode_colors(VsValue *pixels, VsValue *flags);
+/* A plane for each of the first `count` classes. */
+VsValue *vs_decode_classes(VsValue *pixels, VsValue *flags, int count);
+
 /* update.c */
 typedef struct {
     float beta1, beta2;
 } VsAdam;
 
-/* One update of the named blocks from their gradients, unless any of these or `loss` is not
- * finite. Returns a scalar: 1 if it was applied, and 0 if not. */
+/* One update of the named blocks from the team's mean gradients, unless any of these or `loss` is
+ * not finite. Returns a scalar: 1 if it was applied, and 0 if not. */
 VsValue *vs_adam_update(const char *const *blocks, VsValue *loss, VsValue *rate, VsAdam adam);
 /* Sets `state` to `value` or, given the scalar `kept`, to that share of itself and the rest of it.
  */

@@ -18,17 +18,27 @@ VS_KERNEL_OP(adam_clock, .state_written = 1, .flags = VS_OP_STOPS_GRADIENT, .sha
 VS_KERNEL_OP(adam, .state_written = 3, .shape = effect_shape, .grid = vs_grid_input_elements);
 VS_KERNEL_OP(blend_into, .state_written = 1, .shape = effect_shape, .grid = vs_grid_input_elements);
 
+const VsOp vs_op_average = {
+    .name = "average", .kind = VS_OP_COLLECTIVE, .flags = VS_OP_ACCUMULATES};
+
+static VsValue *team_mean(VsValue *x)
+{
+    return x->graph->store->backend->team->size > 1 ? VS_APPLY(average, VS_PLAIN, x) : x;
+}
+
 VsValue *vs_adam_update(const char *const *blocks, VsValue *loss, VsValue *rate, VsAdam adam)
 {
     VsGraph *graph = loss->graph;
     VsStore *store = graph->store;
     const VsAttributes betas = {.a = adam.beta1, .b = adam.beta2};
     g_autoptr(GPtrArray) gradients = g_ptr_array_new();
-    VsValue *health = loss;
+    /* Every rank judges the same means, so all of them apply an update or none. */
+    VsValue *health = team_mean(loss);
 
     /* If the sum of squares is finite, so is every gradient, and every square that Adam keeps. */
     for (guint i = 0; blocks[i]; i++) {
-        VsValue *gradient = vs_graph_take_gradient(graph, vs_store_block(store, blocks[i]));
+        VsValue *gradient =
+            team_mean(vs_graph_take_gradient(graph, vs_store_block(store, blocks[i])));
 
         g_ptr_array_add(gradients, gradient);
         health = vs_add(health, vs_dot(gradient, gradient));

@@ -1,8 +1,8 @@
 #include "engine/train/estimate.h"
 
-#include "engine/methods/recipe.h"
+#include "engine/train/loader.h"
 
-enum { MAX_SIDE = 192, MIN_RUNS = 3, MICROSECONDS = 300000 };
+enum { MAX_CPU_SIDE = 192, MIN_RUNS = 3, MICROSECONDS = 300000 };
 
 /* A step gets less arithmetic done in a second than the generator alone, since it also rearranges
  * filters, updates weights and keeps activations out of cache. */
@@ -11,7 +11,8 @@ enum { MAX_SIDE = 192, MIN_RUNS = 3, MICROSECONDS = 300000 };
 static double step_arithmetic(VsBackend *backend, const VsSettings *settings)
 {
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
-    g_autoptr(VsRecipe) recipe = vs_recipe_new(store, settings, 0, VS_OPTIMIZE_ALL);
+    g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
+    g_autoptr(VsRecipe) recipe = vs_recipe_new(settings, vs_loader_pictures(graph, settings, 0));
 
     return vs_graph_arithmetic(recipe->graph);
 }
@@ -23,7 +24,9 @@ gboolean vs_estimate_step_seconds(VsBackend *backend, const VsSettings *settings
         return FALSE;
 
     const VsSize size = vs_settings_size(settings, "size");
-    const VsShape shape = {1, MIN(size.height, MAX_SIDE), MIN(size.width, MAX_SIDE), 3};
+    /* A small picture would leave most of a GPU idle. */
+    const int longest = g_str_equal(backend->info.device, "cpu") ? MAX_CPU_SIDE : G_MAXINT;
+    const VsShape shape = {1, MIN(size.height, longest), MIN(size.width, longest), 3};
     const VsGenerator generator = vs_generator_of(settings);
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
     g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);

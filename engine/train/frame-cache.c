@@ -3,14 +3,11 @@
 #include "engine/base/resize.h"
 #include "engine/base/scale.h"
 
-/* Frames come in random order, so keeping the first that fit serves as well as any eviction. */
-enum { BUDGET_BYTES = 256 << 20 };
-enum { READERS = 2 };
+enum { MAX_READERS = 16, NO_CLASS = 255 };
 
 typedef struct {
     VsFrameId id;
-    VsImage *image;
-    VsMask *mask;
+    VsCachedFrame *frame;
     GError *error;
     gboolean done; /* under the cache's lock */
     gboolean kept;
@@ -18,9 +15,9 @@ typedef struct {
 
 struct VsFrameCache {
     VsSize size;
-    gboolean with_masks;
+    int classes;
     GHashTable *slots; /* VsFrameId to Slot */
-    gsize kept_bytes;
+    gsize bytes_left;
     GThreadPool *readers;
     GMutex lock;
     GCond finished;
@@ -41,14 +38,34 @@ static gboolean id_equal(gconstpointer left, gconstpointer right)
     return a->domain == b->domain && a->index == b->index;
 }
 
+void vs_cached_frame_unref(VsCachedFrame *frame)
+{
+    g_atomic_rc_box_release(frame);
+}
+
 static void slot_free(gpointer data)
 {
     Slot *slot = data;
 
-    g_clear_pointer(&slot->image, vs_image_unref);
-    g_clear_pointer(&slot->mask, vs_mask_unref);
+    g_clear_pointer(&slot->frame, vs_cached_frame_unref);
     g_clear_error(&slot->error);
     g_free(slot);
+}
+
+static VsCachedFrame *pack(const VsImage *image, const VsMask *mask, guint32 classes)
+{
+    const gsize count = (gsize)image->width * (gsize)image->height;
+    VsCachedFrame *frame = g_atomic_rc_box_alloc(sizeof *frame + (count * sizeof *frame->pixels));
+
+    frame->size = (VsSize){image->width, image->height};
+    frame->labelled = mask != NULL;
+    for (gsize i = 0; i < count; i++) {
+        const guint8 *color = image->pixels + (3 * i);
+        const guint32 class = mask && mask->values[i] < classes ? mask->values[i] : NO_CLASS;
+
+        frame->pixels[i] = (guint32)(color[0] | (color[1] << 8) | (color[2] << 16)) | (class << 24);
+    }
+    return frame;
 }
 
 static void read_frame(const VsFrameCache *cache, Slot *slot)
@@ -63,9 +80,13 @@ static void read_frame(const VsFrameCache *cache, Slot *slot)
     g_autoptr(VsMask) mask = frame.mask;
     const VsSize size = vs_size_covering((VsSize){frame.box.width, frame.box.height}, cache->size);
 
-    slot->image = vs_image_resize(image, &frame.box, size, &slot->error);
-    if (slot->image && mask && cache->with_masks)
-        slot->mask = vs_mask_resize(mask, &frame.box, size, &slot->error);
+    g_autoptr(VsImage) scaled = vs_image_resize(image, &frame.box, size, &slot->error);
+    g_autoptr(VsMask) scaled_mask = scaled && mask && cache->classes > 0
+                                        ? vs_mask_resize(mask, &frame.box, size, &slot->error)
+                                        : NULL;
+
+    if (scaled && !slot->error)
+        slot->frame = pack(scaled, scaled_mask, (guint32)cache->classes);
 }
 
 static void run_reader(gpointer slot, gpointer data)
@@ -79,16 +100,18 @@ static void run_reader(gpointer slot, gpointer data)
     g_mutex_unlock(&cache->lock);
 }
 
-VsFrameCache *vs_frame_cache_new(VsSize size, gboolean with_masks)
+VsFrameCache *vs_frame_cache_new(VsSize size, int classes, gsize budget_bytes)
 {
     VsFrameCache *cache = g_new0(VsFrameCache, 1);
 
     cache->size = size;
-    cache->with_masks = with_masks;
+    cache->classes = classes;
+    cache->bytes_left = budget_bytes;
     cache->slots = g_hash_table_new_full(id_hash, id_equal, NULL, slot_free);
     g_mutex_init(&cache->lock);
     g_cond_init(&cache->finished);
-    cache->readers = g_thread_pool_new(run_reader, cache, READERS, FALSE, NULL);
+    cache->readers = g_thread_pool_new(run_reader, cache,
+                                       (int)MIN(g_get_num_processors(), MAX_READERS), FALSE, NULL);
     return cache;
 }
 
@@ -113,19 +136,18 @@ void vs_frame_cache_request(VsFrameCache *cache, VsFrameId id)
     g_thread_pool_push(cache->readers, slot, NULL);
 }
 
+/* Frames come in random order, so keeping the first that fit serves as well as any eviction. */
 static void keep_if_it_fits(VsFrameCache *cache, Slot *slot)
 {
-    const gsize pixels = (gsize)slot->image->width * (gsize)slot->image->height;
-    const gsize bytes = pixels * (3 + (slot->mask ? sizeof *slot->mask->values : 0));
+    const gsize bytes = g_atomic_rc_box_get_size(slot->frame);
 
-    if (!slot->kept && cache->kept_bytes + bytes <= BUDGET_BYTES) {
-        cache->kept_bytes += bytes;
+    if (!slot->kept && bytes <= cache->bytes_left) {
+        cache->bytes_left -= bytes;
         slot->kept = TRUE;
     }
 }
 
-gboolean vs_frame_cache_take(VsFrameCache *cache, VsFrameId id, VsImage **image, VsMask **mask,
-                             GError **error)
+VsCachedFrame *vs_frame_cache_take(VsFrameCache *cache, VsFrameId id, GError **error)
 {
     vs_frame_cache_request(cache, id);
 
@@ -136,16 +158,13 @@ gboolean vs_frame_cache_take(VsFrameCache *cache, VsFrameId id, VsImage **image,
         g_cond_wait(&cache->finished, &cache->lock);
     g_mutex_unlock(&cache->lock);
 
-    const gboolean read = !slot->error;
+    VsCachedFrame *frame = slot->frame ? g_atomic_rc_box_acquire(slot->frame) : NULL;
 
-    if (read) {
-        *image = vs_image_ref(slot->image);
-        *mask = slot->mask ? vs_mask_ref(slot->mask) : NULL;
+    if (frame)
         keep_if_it_fits(cache, slot);
-    } else {
+    else
         g_propagate_error(error, g_steal_pointer(&slot->error));
-    }
     if (!slot->kept)
         g_hash_table_remove(cache->slots, &id);
-    return read;
+    return frame;
 }

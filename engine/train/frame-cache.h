@@ -11,12 +11,22 @@ typedef struct {
     guint index;
 } VsFrameId;
 
-/* A frame's box is scaled, with its shape kept, until it just covers `size`. */
-VsFrameCache *vs_frame_cache_new(VsSize size, gboolean with_masks);
+/* Pixels as vs_decode_colors() takes them. */
+typedef struct {
+    VsSize size;
+    gboolean labelled;
+    guint32 pixels[];
+} VsCachedFrame;
+
+void vs_cached_frame_unref(VsCachedFrame *frame);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsCachedFrame, vs_cached_frame_unref)
+
+/* A frame's box is scaled, with its shape kept, until it just covers `size`. Mask values from
+ * `classes` up are no class. */
+VsFrameCache *vs_frame_cache_new(VsSize size, int classes, gsize budget_bytes);
 void vs_frame_cache_free(VsFrameCache *cache);
 
 /* Starts reading a frame that is not there yet. */
 void vs_frame_cache_request(VsFrameCache *cache, VsFrameId id);
-/* Waits for it. The caller gets references to the image and to the mask, which may be NULL. */
-gboolean vs_frame_cache_take(VsFrameCache *cache, VsFrameId id, VsImage **image, VsMask **mask,
-                             GError **error);
+/* Waits for it. */
+VsCachedFrame *vs_frame_cache_take(VsFrameCache *cache, VsFrameId id, GError **error);

@@ -1,13 +1,23 @@
 #include "engine/train/loader.h"
 
 #include "engine/base/random.h"
-#include "engine/base/scale.h"
 #include "engine/train/frame-cache.h"
+
+#include <math.h>
 
 /* Frames are enlarged by this before they are cropped, until the rate starts to fall. */
 #define CROP_ROOM (286.0 / 256.0)
 
+typedef struct {
+    guint64 epoch;
+    gint32 *frames;
+} Order;
+
+/* Frames are asked for this far ahead, so that all readers have work while a GPU waits for none. */
+enum { SAMPLES_AHEAD = 16 };
+
 struct VsLoader {
+    const VsBackend *backend;
     const VsSettings *settings;
     VsTrainingData data;
     VsSize size;
@@ -16,44 +26,67 @@ struct VsLoader {
 
     VsFrameCache *cache;
     gboolean cache_is_enlarged;
-    gint32 *order; /* of the source frames in `epoch` */
-    guint64 epoch;
+    int requested;   /* the first step whose frames have not been asked for */
+    Order orders[2]; /* of the latest even and odd epoch */
     guint epoch_length;
 };
 
+/* The names of a domain's inputs, and of its random numbers. */
 typedef struct {
-    VsImage *image;
-    VsMask *mask;
-} Frame;
+    const char *pixels, *flags, *crop;
+} Side;
 
-static void frame_clear(Frame *frame)
+static const Side source_side = {"source pixels", "source flags", "source crop"};
+static const Side target_side = {"target pixels", "target flags", "target crop"};
+
+static VsValue *decode(VsGraph *graph, const VsSettings *settings, const Side *side, int classes)
 {
-    g_clear_pointer(&frame->image, vs_image_unref);
-    g_clear_pointer(&frame->mask, vs_mask_unref);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Frame, frame_clear)
+    const VsSize size = vs_settings_size(settings, "size");
+    const int batch = vs_settings_integer(settings, "batch");
+    VsValue *pixels =
+        vs_graph_input(graph, side->pixels, (VsShape){batch, size.height, size.width, 1}, VS_I32);
+    VsValue *flags = vs_graph_input(graph, side->flags, (VsShape){batch, 1, 1, 1}, VS_I32);
 
-VsLoader *vs_loader_new(const VsSettings *settings, const VsTrainingData *data)
+    return classes > 0 ? vs_decode_classes(pixels, flags, classes)
+                       : vs_decode_colors(pixels, flags);
+}
+
+VsPictures vs_loader_pictures(VsGraph *graph, const VsSettings *settings, int classes)
+{
+    VsPictures pictures = {.source = decode(graph, settings, &source_side, 0)};
+
+    pictures.target = decode(graph, settings, &target_side, 0);
+    if (classes > 0) {
+        pictures.source_classes = decode(graph, settings, &source_side, classes);
+        pictures.target_classes = decode(graph, settings, &target_side, classes);
+    }
+    return pictures;
+}
+
+VsLoader *vs_loader_new(const VsBackend *backend, const VsSettings *settings,
+                        const VsTrainingData *data)
 {
     VsLoader *loader = g_new(VsLoader, 1);
 
     *loader = (VsLoader){
+        .backend = backend,
         .settings = settings,
         .data = *data,
         .size = vs_settings_size(settings, "size"),
         .seed = (guint64)vs_settings_integer(settings, "seed"),
         .batch = vs_settings_integer(settings, "batch"),
-        .epoch = G_MAXUINT64,
         .epoch_length = MAX(data->source.count, data->target.count),
     };
-    loader->order = g_new(gint32, loader->epoch_length);
+    for (int i = 0; i < 2; i++)
+        loader->orders[i] = (Order){G_MAXUINT64, g_new(gint32, loader->epoch_length)};
     return loader;
 }
 
 void vs_loader_free(VsLoader *loader)
 {
     g_clear_pointer(&loader->cache, vs_frame_cache_free);
-    g_free(loader->order);
+    g_free(loader->orders[0].frames);
+    g_free(loader->orders[1].frames);
     g_free(loader);
 }
 
@@ -67,21 +100,24 @@ static void choose_cache(VsLoader *loader, int step)
     g_clear_pointer(&loader->cache, vs_frame_cache_free);
     loader->cache = vs_frame_cache_new(
         (VsSize){(int)round(loader->size.width * room), (int)round(loader->size.height * room)},
-        loader->data.shared_classes > 0);
+        loader->data.shared_classes, loader->backend->frame_cache_bytes);
+    loader->requested = step;
     loader->cache_is_enlarged = enlarged;
 }
 
 /* Every source frame comes once in an epoch. */
 static VsFrameId source_frame(VsLoader *loader, guint64 sample)
 {
-    if (loader->epoch != sample / loader->epoch_length) {
-        loader->epoch = sample / loader->epoch_length;
+    const guint64 epoch = sample / loader->epoch_length;
+    Order *order = &loader->orders[epoch % 2];
 
-        VsRandom random = vs_random_stream(loader->seed, loader->epoch, "source order");
+    if (order->epoch != epoch) {
+        VsRandom random = vs_random_stream(loader->seed, epoch, "source order");
 
-        vs_random_distinct(&random, loader->epoch_length, loader->epoch_length, loader->order);
+        vs_random_distinct(&random, loader->epoch_length, loader->epoch_length, order->frames);
+        order->epoch = epoch;
     }
-    return (VsFrameId){&loader->data.source, (guint)loader->order[sample % loader->epoch_length] %
+    return (VsFrameId){&loader->data.source, (guint)order->frames[sample % loader->epoch_length] %
                                                  loader->data.source.count};
 }
 
@@ -92,73 +128,72 @@ static VsFrameId target_frame(const VsLoader *loader, guint64 sample)
     return (VsFrameId){&loader->data.target, vs_random_below(&random, loader->data.target.count)};
 }
 
-static void request_step(VsLoader *loader, int step)
+static guint64 sample_of(const VsLoader *loader, int step, int item)
 {
-    for (int item = 0; item < loader->batch; item++) {
-        const guint64 sample = ((guint64)step * loader->batch) + item;
+    const VsTeam *team = loader->backend->team;
 
-        vs_frame_cache_request(loader->cache, source_frame(loader, sample));
-        vs_frame_cache_request(loader->cache, target_frame(loader, sample));
-    }
+    return ((((guint64)step * team->size) + team->rank) * loader->batch) + item;
 }
 
-/* Writes a random crop, mirrored half of the time, as picture `item` of a batch. */
-static void crop(const VsLoader *loader, const Frame *frame, VsRandom random, VsBatch batch,
-                 int item)
+static void request_ahead(VsLoader *loader, int step)
 {
-    const VsSize size = loader->size;
-    const gsize classes = (gsize)loader->data.shared_classes;
-    const gsize pixels = (gsize)size.width * (gsize)size.height;
-    const gsize left = vs_random_below(&random, (guint32)(frame->image->width - size.width + 1));
-    const gsize top = vs_random_below(&random, (guint32)(frame->image->height - size.height + 1));
-    const gboolean mirrored = vs_random_below(&random, 2) == 1;
-    gsize to = item * pixels;
+    const int end = step + 1 + MAX(1, SAMPLES_AHEAD / loader->batch);
 
-    if (batch.classes)
-        memset(batch.classes + (to * classes), 0, pixels * classes * sizeof(float));
-    for (int y = 0; y < size.height; y++) {
-        for (int x = 0; x < size.width; x++, to++) {
-            const gsize from =
-                ((top + y) * frame->image->width) + left + (mirrored ? size.width - 1 - x : x);
+    if (loader->requested < step || loader->requested > end)
+        loader->requested = step;
+    for (; loader->requested < end; loader->requested++) {
+        for (int item = 0; item < loader->batch; item++) {
+            const guint64 sample = sample_of(loader, loader->requested, item);
 
-            for (int c = 0; c < 3; c++)
-                batch.pictures[(3 * to) + c] =
-                    vs_level_to_value(frame->image->pixels[(3 * from) + c]);
-            if (batch.classes && frame->mask && frame->mask->values[from] < classes)
-                batch.classes[(to * classes) + frame->mask->values[from]] = 1.0F;
+            vs_frame_cache_request(loader->cache, source_frame(loader, sample));
+            vs_frame_cache_request(loader->cache, target_frame(loader, sample));
         }
     }
 }
 
-static gboolean fill_item(VsLoader *loader, int step, int item, VsBatch source, VsBatch target,
-                          GError **error)
+/* Copies a random window of `frame`, and has the device mirror it half of the time. */
+static void crop(const VsLoader *loader, const VsCachedFrame *frame, VsRandom random,
+                 guint32 *pixels, guint32 *flags)
 {
-    const guint64 sample = ((guint64)step * loader->batch) + item;
-    g_auto(Frame) x = {NULL, NULL};
-    g_auto(Frame) y = {NULL, NULL};
+    const VsSize size = loader->size;
+    const gsize left = vs_random_below(&random, (guint32)(frame->size.width - size.width + 1));
+    const gsize top = vs_random_below(&random, (guint32)(frame->size.height - size.height + 1));
 
-    if (!vs_frame_cache_take(loader->cache, source_frame(loader, sample), &x.image, &x.mask,
-                             error) ||
-        !vs_frame_cache_take(loader->cache, target_frame(loader, sample), &y.image, &y.mask, error))
-        return FALSE;
-    /* A mask on one side alone would tell the discriminator which picture is real. */
-    if (!x.mask || !y.mask) {
-        g_clear_pointer(&x.mask, vs_mask_unref);
-        g_clear_pointer(&y.mask, vs_mask_unref);
+    *flags |= vs_random_below(&random, 2) == 1 ? VS_DECODE_MIRRORED : 0;
+    for (gsize y = 0; y < (gsize)size.height; y++) {
+        memcpy(pixels + (y * size.width), frame->pixels + ((top + y) * frame->size.width) + left,
+               size.width * sizeof *pixels);
     }
-    crop(loader, &x, vs_random_stream(loader->seed, sample, "source crop"), source, item);
-    crop(loader, &y, vs_random_stream(loader->seed, sample, "target crop"), target, item);
-    return TRUE;
 }
 
-gboolean vs_loader_fill(VsLoader *loader, int step, VsBatch source, VsBatch target, GError **error)
+static gboolean fill_item(VsLoader *loader, int step, int item, VsProgram *program, GError **error)
+{
+    const guint64 sample = sample_of(loader, step, item);
+    const gsize start = (gsize)item * loader->size.width * loader->size.height;
+    g_autoptr(VsCachedFrame) x =
+        vs_frame_cache_take(loader->cache, source_frame(loader, sample), error);
+    g_autoptr(VsCachedFrame) y =
+        x ? vs_frame_cache_take(loader->cache, target_frame(loader, sample), error) : NULL;
+
+    for (int i = 0; y && i < 2; i++) {
+        const Side *side = i == 0 ? &source_side : &target_side;
+        guint32 *flags = (guint32 *)vs_program_input(program, side->flags) + item;
+
+        /* A mask on one side alone would tell the discriminator which picture is real. */
+        *flags = x->labelled && y->labelled ? 0 : VS_DECODE_UNLABELLED;
+        crop(loader, i == 0 ? x : y, vs_random_stream(loader->seed, sample, side->crop),
+             (guint32 *)vs_program_input(program, side->pixels) + start, flags);
+    }
+    return y != NULL;
+}
+
+gboolean vs_loader_fill(VsLoader *loader, int step, VsProgram *program, GError **error)
 {
     choose_cache(loader, step);
-    request_step(loader, step);
+    request_ahead(loader, step);
     for (int item = 0; item < loader->batch; item++) {
-        if (!fill_item(loader, step, item, source, target, error))
+        if (!fill_item(loader, step, item, program, error))
             return FALSE;
     }
-    request_step(loader, step + 1);
     return TRUE;
 }

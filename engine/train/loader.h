@@ -2,21 +2,20 @@
  * seed and the step's number alone. */
 #pragma once
 
-#include "engine/methods/settings.h"
+#include "engine/methods/recipe.h"
 #include "engine/train/data.h"
 
 typedef struct VsLoader VsLoader;
 
-/* Where one domain's part of a step goes, as packed NHWC. */
-typedef struct {
-    float *pictures;
-    float *classes; /* a plane for each shared class, or NULL */
-} VsBatch;
+/* Adds the inputs that a loader fills, and what the device makes of them. */
+VsPictures vs_loader_pictures(VsGraph *graph, const VsSettings *settings, int classes);
 
-/* `settings` must outlive the loader. */
-VsLoader *vs_loader_new(const VsSettings *settings, const VsTrainingData *data);
+/* `settings` and `backend` must outlive the loader. Each rank of a team gets its own share of the
+ * frames that one process would with a batch as many times larger. */
+VsLoader *vs_loader_new(const VsBackend *backend, const VsSettings *settings,
+                        const VsTrainingData *data);
 void vs_loader_free(VsLoader *loader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsLoader, vs_loader_free)
 
-/* Also starts reading the frames of the step after. */
-gboolean vs_loader_fill(VsLoader *loader, int step, VsBatch source, VsBatch target, GError **error);
+/* Also starts reading the frames of the next few steps. */
+gboolean vs_loader_fill(VsLoader *loader, int step, VsProgram *program, GError **error);

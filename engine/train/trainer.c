@@ -1,9 +1,10 @@
 #include "engine/train/trainer.h"
 
 #include "engine/base/error.h"
-#include "engine/methods/recipe.h"
 #include "engine/nets/model-file.h"
+#include "engine/train/fit.h"
 #include "engine/train/loader.h"
+#include "engine/translate/borrowed.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -19,12 +20,28 @@ enum { MAX_SKIPPED_IN_A_ROW = 20 };
 struct VsTrainer {
     VsSettings *settings;
     VsStore *store;
+    VsGraph *graph;
     VsRecipe *recipe;
     VsProgram *program;
     VsLoader *loader;
     int steps_done;
+    int loaded_step; /* whose pictures the program holds, or -1 */
     int skipped_in_a_row;
 };
+
+static void suggest_what_fits(VsBackend *backend, const VsSettings *settings, int classes,
+                              GError *cause, GError **error)
+{
+    g_autofree char *advice = g_error_matches(cause, VS_ERROR, VS_ERROR_NO_MEMORY)
+                                  ? vs_settings_that_fit(backend, settings, classes)
+                                  : NULL;
+
+    if (advice)
+        vs_fail(error, VS_ERROR_NO_MEMORY, _("%s. Training would fit with %s."), cause->message,
+                advice);
+    else
+        g_propagate_error(error, g_error_copy(cause));
+}
 
 VsTrainer *vs_trainer_new(VsBackend *backend, const VsSettings *settings,
                           const VsTrainingData *data, GError **error)
@@ -36,15 +53,20 @@ VsTrainer *vs_trainer_new(VsBackend *backend, const VsSettings *settings,
         return NULL;
 
     VsTrainer *trainer = g_new0(VsTrainer, 1);
+    g_autoptr(GError) cause = NULL;
 
     trainer->settings = vs_settings_copy(settings);
     trainer->store = vs_store_new(backend, (guint64)vs_settings_integer(settings, "seed"));
-    trainer->recipe =
-        vs_recipe_new(trainer->store, trainer->settings, data->shared_classes, VS_OPTIMIZE_ALL);
-    trainer->loader = vs_loader_new(trainer->settings, data);
-    trainer->program = vs_program_compile(trainer->recipe->graph, error);
-    if (!trainer->program)
+    trainer->graph = vs_graph_new(trainer->store, VS_OPTIMIZE_ALL);
+    trainer->recipe = vs_recipe_new(
+        trainer->settings, vs_loader_pictures(trainer->graph, settings, data->shared_classes));
+    trainer->loader = vs_loader_new(backend, trainer->settings, data);
+    trainer->loaded_step = -1;
+    trainer->program = vs_program_compile(trainer->graph, &cause);
+    if (!trainer->program) {
         g_clear_pointer(&trainer, vs_trainer_free);
+        suggest_what_fits(backend, settings, data->shared_classes, cause, error);
+    }
     return trainer;
 }
 
@@ -53,6 +75,7 @@ void vs_trainer_free(VsTrainer *trainer)
     g_clear_pointer(&trainer->program, vs_program_free);
     vs_loader_free(trainer->loader);
     vs_recipe_free(trainer->recipe);
+    vs_graph_free(trainer->graph);
     vs_store_free(trainer->store);
     vs_settings_free(trainer->settings);
     g_free(trainer);
@@ -72,9 +95,12 @@ static gboolean fail_as_diverged(const VsStepResult *result, GError **error)
                    MAX_SKIPPED_IN_A_ROW, culprit);
 }
 
-static VsBatch batch_in(VsProgram *program, const char *pictures, const char *classes)
+static gboolean load(VsTrainer *trainer, int step, GError **error)
 {
-    return (VsBatch){vs_program_input(program, pictures), vs_program_input(program, classes)};
+    if (trainer->loaded_step != step)
+        trainer->loaded_step =
+            vs_loader_fill(trainer->loader, step, trainer->program, error) ? step : -1;
+    return trainer->loaded_step == step;
 }
 
 gboolean vs_trainer_step(VsTrainer *trainer, VsStepResult *result, GError **error)
@@ -83,10 +109,12 @@ gboolean vs_trainer_step(VsTrainer *trainer, VsStepResult *result, GError **erro
     const GPtrArray *losses = trainer->recipe->losses;
 
     vs_recipe_prepare(trainer->recipe, program, trainer->steps_done);
-    if (!vs_loader_fill(trainer->loader, trainer->steps_done,
-                        batch_in(program, VS_INPUT_SOURCE, VS_INPUT_SOURCE_CLASSES),
-                        batch_in(program, VS_INPUT_TARGET, VS_INPUT_TARGET_CLASSES), error) ||
-        !vs_program_run(program, error))
+    if (!load(trainer, trainer->steps_done, error) || !vs_program_start(program, error))
+        return FALSE;
+    /* While the device works. If a frame cannot be read, its own step tries again and says so. */
+    if (trainer->steps_done + 1 < vs_settings_integer(trainer->settings, "steps"))
+        load(trainer, trainer->steps_done + 1, NULL);
+    if (!vs_program_finish(program, error))
         return FALSE;
 
     g_assert(losses->len <= VS_MAX_LOSSES);
@@ -125,8 +153,9 @@ static char *describe_engine(const VsTrainer *trainer)
 {
     const VsBackendInfo *info = &trainer->store->backend->info;
 
-    return g_strdup_printf("Verisim %s, %s, %s, %s, %d threads", VS_VERSION, info->device,
-                           info->details, info->precision, info->threads);
+    return g_strdup_printf("Verisim %s, %s, %s, %s, %d threads, %d ranks", VS_VERSION, info->device,
+                           info->details, info->precision, info->threads,
+                           trainer->store->backend->team->size);
 }
 
 VsTensorSet *vs_trainer_checkpoint(VsTrainer *trainer, GError **error)
@@ -179,4 +208,13 @@ VsTensorSet *vs_trainer_model(VsTrainer *trainer, GError **error)
     return vs_model_export(
         trainer->store, vs_store_block(trainer->store, trainer->recipe->model_block),
         &trainer->recipe->generator, vs_settings_size(trainer->settings, "size"), error);
+}
+
+VsTranslator *vs_trainer_translator(VsTrainer *trainer)
+{
+    VsGenerator generator = trainer->recipe->generator;
+
+    generator.block = trainer->recipe->model_block;
+    return vs_translator_new_on(trainer->store, &generator,
+                                vs_settings_size(trainer->settings, "size"));
 }

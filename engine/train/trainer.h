@@ -7,6 +7,7 @@
 #include "engine/methods/method.h"
 #include "engine/methods/settings.h"
 #include "engine/train/data.h"
+#include "engine/translate/translator.h"
 
 enum { VS_MAX_LOSSES = 16 };
 
@@ -20,14 +21,15 @@ typedef struct {
 typedef struct VsTrainer VsTrainer;
 
 /* Copies `settings` and `data`; the back end and the domains' own data must outlive the trainer.
- * Too little memory is found here, before the first step. */
+ * Too little memory is found here, before the first step, and the message says what would fit.
+ * With a team, every rank makes the same steps and changes, and holds the same state after them. */
 VsTrainer *vs_trainer_new(VsBackend *backend, const VsSettings *settings,
                           const VsTrainingData *data, GError **error);
 void vs_trainer_free(VsTrainer *trainer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsTrainer, vs_trainer_free)
 
-/* After a failure the state is still whole and finite, and may be saved. When updates keep being
- * skipped, fails with VS_ERROR_DIVERGED and names the loss. */
+/* After any failure but VS_ERROR_DEVICE the state is still whole and finite, and may be saved. When
+ * updates keep being skipped, fails with VS_ERROR_DIVERGED and names the loss. */
 gboolean vs_trainer_step(VsTrainer *trainer, VsStepResult *result, GError **error);
 int vs_trainer_steps_done(const VsTrainer *trainer);
 
@@ -45,3 +47,6 @@ gboolean vs_trainer_restore(VsTrainer *trainer, const VsTensorSet *checkpoint, g
 /* The generator alone under PyTorch's key names, with its architecture and scale as metadata: what
  * model.safetensors holds and vs_translator_new() takes. */
 VsTensorSet *vs_trainer_model(VsTrainer *trainer, GError **error);
+/* Translates with the model as it is at each call, without a copy of it, and changes nothing in the
+ * training. Free it before the trainer. */
+VsTranslator *vs_trainer_translator(VsTrainer *trainer);

@@ -6,11 +6,14 @@
 #include "engine/graph/program.h"
 #include "engine/nets/model-file.h"
 #include "engine/translate/bands.h"
+#include "engine/translate/borrowed.h"
 
 #include <glib/gi18n-lib.h>
 
 /* A picture whose widest layer has more elements than the first goes in bands of the second. */
 enum { MAX_WHOLE_ELEMENTS = 1 << 28, BAND_ELEMENTS = 1 << 26, BAND_MIN_ROWS = 64 };
+/* Keeps the start of every band aligned as cuDNN needs it. */
+enum { BAND_ROW_MULTIPLE = 16 };
 /* The programs kept for other sizes than the latest stay within both. */
 enum { MAX_PROGRAMS = 8, MAX_SPARE_BYTES = 512 << 20 };
 
@@ -21,6 +24,7 @@ typedef struct {
 
 struct VsTranslator {
     VsStore *store;
+    gboolean owns_store;
     VsGenerator generator;
     VsSize scale;    /* zero for the picture's own */
     GQueue programs; /* Compiled, the latest used first */
@@ -38,6 +42,7 @@ VsTranslator *vs_translator_new(VsBackend *backend, const VsTensorSet *model, gb
     g_autoptr(VsTranslator) translator = g_new0(VsTranslator, 1);
 
     translator->store = vs_store_new(backend, 0);
+    translator->owns_store = TRUE;
     if (!vs_model_import(translator->store, model, &translator->generator, &translator->scale,
                          error))
         return NULL;
@@ -46,10 +51,19 @@ VsTranslator *vs_translator_new(VsBackend *backend, const VsTensorSet *model, gb
     return g_steal_pointer(&translator);
 }
 
+VsTranslator *vs_translator_new_on(VsStore *store, const VsGenerator *generator, VsSize scale)
+{
+    VsTranslator *translator = g_new(VsTranslator, 1);
+
+    *translator = (VsTranslator){.store = store, .generator = *generator, .scale = scale};
+    return translator;
+}
+
 void vs_translator_free(VsTranslator *translator)
 {
     g_queue_clear_full(&translator->programs, compiled_free);
-    vs_store_free(translator->store);
+    if (translator->owns_store)
+        vs_store_free(translator->store);
     g_free(translator);
 }
 
@@ -72,8 +86,8 @@ static VsProgram *compile(VsTranslator *translator, VsSize size, GError **error)
 {
     const gint64 row = (gint64)size.width * 2 * translator->generator.layout.width;
     const int band = (int)MAX(BAND_MIN_ROWS, BAND_ELEMENTS / row);
-    const int rows = row * size.height <= MAX_WHOLE_ELEMENTS ? size.height
-                                                             : band - (band % VS_GENERATOR_SHRINKS);
+    const int rows =
+        row * size.height <= MAX_WHOLE_ELEMENTS ? size.height : band - (band % BAND_ROW_MULTIPLE);
     g_autoptr(VsGraph) graph = vs_graph_new(translator->store, VS_OPTIMIZE_ALL);
     VsValue *input = vs_graph_input(graph, "in", (VsShape){1, size.height, size.width, 3}, VS_F32);
 
@@ -116,7 +130,7 @@ static void write_padded(const VsImage *image, VsSize size, float *values)
         const guint8 *row = image->pixels + (MIN(y, image->height - 1) * length);
 
         for (gsize i = 0; i < length; i++)
-            values[i] = vs_level_to_value(row[i]);
+            values[i] = VS_LEVEL_TO_VALUE(row[i]);
         for (gsize i = length; i < 3 * (gsize)size.width; i++)
             values[i] = values[i - 3];
     }
@@ -139,31 +153,45 @@ static gboolean read_cropped(const float *values, VsSize size, VsImage *image, G
            vs_fail(error, VS_ERROR_BAD_INPUT, _("The model gives values that are not finite"));
 }
 
-static VsImage *translate_natively(VsTranslator *translator, const VsImage *image, GError **error)
+VsImage *vs_translator_run_at_scale(VsTranslator *translator, const VsImage *scaled, GError **error)
 {
-    const VsSize size = {valid_side(image->width), valid_side(image->height)};
+    const VsSize size = {valid_side(scaled->width), valid_side(scaled->height)};
     VsProgram *program = program_for(translator, size, error);
-    g_autoptr(VsImage) result = program ? vs_image_new(image->width, image->height, error) : NULL;
+    g_autoptr(VsImage) result = program ? vs_image_new(scaled->width, scaled->height, error) : NULL;
 
     if (!result)
         return NULL;
-    write_padded(image, size, vs_program_input(program, "in"));
+    write_padded(scaled, size, vs_program_input(program, "in"));
     if (!vs_program_run(program, error) ||
         !read_cropped(vs_program_output(program, "out"), size, result, error))
         return NULL;
     return g_steal_pointer(&result);
 }
 
-VsImage *vs_translator_run(VsTranslator *translator, const VsImage *image, GError **error)
+VsImage *vs_translator_to_scale(const VsTranslator *translator, const VsImage *image,
+                                GError **error)
 {
     if (translator->scale.width == 0)
-        return translate_natively(translator, image, error);
+        return vs_image_ref((VsImage *)image);
 
-    const VsSize own = {image->width, image->height};
-    const VsSize cover = vs_size_covering(own, translator->scale);
-    const VsSize working = {valid_side(cover.width - 1), valid_side(cover.height - 1)};
-    g_autoptr(VsImage) scaled = vs_image_resize(image, NULL, working, error);
-    g_autoptr(VsImage) translated = scaled ? translate_natively(translator, scaled, error) : NULL;
+    const VsSize cover = vs_size_covering((VsSize){image->width, image->height}, translator->scale);
 
-    return translated ? vs_image_resize(translated, NULL, own, error) : NULL;
+    return vs_image_resize(
+        image, NULL, (VsSize){valid_side(cover.width - 1), valid_side(cover.height - 1)}, error);
+}
+
+VsImage *vs_translator_from_scale(const VsImage *translated, const VsImage *image, GError **error)
+{
+    if (translated->width == image->width && translated->height == image->height)
+        return vs_image_ref((VsImage *)translated);
+    return vs_image_resize(translated, NULL, (VsSize){image->width, image->height}, error);
+}
+
+VsImage *vs_translator_run(VsTranslator *translator, const VsImage *image, GError **error)
+{
+    g_autoptr(VsImage) scaled = vs_translator_to_scale(translator, image, error);
+    g_autoptr(VsImage) translated =
+        scaled ? vs_translator_run_at_scale(translator, scaled, error) : NULL;
+
+    return translated ? vs_translator_from_scale(translated, image, error) : NULL;
 }

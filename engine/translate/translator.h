@@ -17,3 +17,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsTranslator, vs_translator_free)
 
 /* The result has the size of `image`, and is aligned with it. */
 VsImage *vs_translator_run(VsTranslator *translator, const VsImage *image, GError **error);
+
+/* The same in three parts, of which the first and the last may run on any thread. */
+VsImage *vs_translator_to_scale(const VsTranslator *translator, const VsImage *image,
+                                GError **error);
+VsImage *vs_translator_run_at_scale(VsTranslator *translator, const VsImage *scaled,
+                                    GError **error);
+VsImage *vs_translator_from_scale(const VsImage *translated, const VsImage *image, GError **error);

@@ -4,13 +4,20 @@
 
 #include <math.h>
 
-VsBackend *vs_test_backend(const char *precision)
+VsBackend *vs_test_open(const char *device, const char *precision, const VsTeam *team)
 {
     g_autoptr(GError) error = NULL;
-    VsBackend *backend = vs_backend_open("cpu", precision, &error);
+    VsBackend *backend = vs_backend_open(device, precision, team, &error);
 
     g_assert_no_error(error);
     return backend;
+}
+
+VsBackend *vs_test_backend(const char *precision)
+{
+    const char *device = g_getenv("VERISIM_TEST_DEVICE");
+
+    return vs_test_open(device ? device : "cpu", precision, &vs_alone);
 }
 
 VsProgram *vs_test_compile(const VsGraph *graph)
@@ -150,4 +157,30 @@ VsStepResult vs_test_train(VsTrainer *trainer, int steps)
         g_assert_false(result.skipped);
     }
     return result;
+}
+
+void vs_test_assert_same_state(VsTrainer *a, VsTrainer *b)
+{
+    g_autoptr(VsTensorSet) left = vs_trainer_checkpoint(a, NULL);
+    g_autoptr(VsTensorSet) right = vs_trainer_checkpoint(b, NULL);
+
+    g_assert_cmpuint(left->tensors->len, ==, right->tensors->len);
+    for (guint i = 0; i < left->tensors->len; i++) {
+        const VsTensor *one = left->tensors->pdata[i];
+        const VsTensor *other = vs_tensor_set_find(right, one->name);
+
+        g_assert_cmpmem(one->data, one->count * sizeof(float), other->data,
+                        other->count * sizeof(float));
+    }
+}
+
+VsRecipe *vs_test_recipe(VsGraph *graph, const VsSettings *settings)
+{
+    const VsSize size = vs_settings_size(settings, "size");
+    const VsShape shape = {vs_settings_integer(settings, "batch"), size.height, size.width, 3};
+    const VsType type = graph->store->backend->activations;
+    VsValue *source = vs_cast(vs_graph_input(graph, "source", shape, VS_F32), type);
+    VsValue *target = vs_cast(vs_graph_input(graph, "target", shape, VS_F32), type);
+
+    return vs_recipe_new(settings, (VsPictures){.source = source, .target = target});
 }

@@ -1,9 +1,11 @@
 /* What the engine's tests share. Each helper asserts that it succeeds. */
 #pragma once
 
-#include "engine/graph/program.h"
+#include "engine/methods/recipe.h"
 #include "engine/train/trainer.h"
 
+VsBackend *vs_test_open(const char *device, const char *precision, const VsTeam *team);
+/* On the device that VERISIM_TEST_DEVICE names, by default the CPU. */
 VsBackend *vs_test_backend(const char *precision);
 VsProgram *vs_test_compile(const VsGraph *graph);
 void vs_test_run(VsProgram *program);
@@ -25,3 +27,7 @@ VsTrainer *vs_test_trainer(VsBackend *backend, const VsSettings *settings,
                            const VsTrainingData *data);
 /* Returns the last step's result. */
 VsStepResult vs_test_train(VsTrainer *trainer, int steps);
+void vs_test_assert_same_state(VsTrainer *a, VsTrainer *b);
+
+/* A step whose pictures are the f32 inputs "source" and "target". */
+VsRecipe *vs_test_recipe(VsGraph *graph, const VsSettings *settings);

@@ -1,5 +1,5 @@
 engine_fixture_dep = declare_dependency(
-  link_with: static_library('engine-fixture', 'fixture.c', dependencies: engine_dep),
+  link_with: static_library('engine-fixture', 'cases.c', 'fixture.c', dependencies: engine_dep),
   dependencies: [engine_dep, media_dep, test_support_dep],
 )
 

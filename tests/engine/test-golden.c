@@ -129,7 +129,8 @@ static void test_cut_steps(gconstpointer optimizations)
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
     g_autoptr(VsSettings) settings = vs_test_settings("cut", "paper", CUT_SETTINGS);
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
-    g_autoptr(VsRecipe) recipe = vs_recipe_new(store, settings, 0, GPOINTER_TO_UINT(optimizations));
+    g_autoptr(VsGraph) graph = vs_graph_new(store, GPOINTER_TO_UINT(optimizations));
+    g_autoptr(VsRecipe) recipe = vs_test_recipe(graph, settings);
     g_autoptr(VsProgram) program = vs_test_compile(recipe->graph);
 
     load_block(store, golden, "G");
@@ -137,8 +138,8 @@ static void test_cut_steps(gconstpointer optimizations)
     load_block(store, golden, "F");
     check_translation(store, &recipe->generator, golden, "x", "fake");
     check_translation(store, &recipe->generator, golden, "y", "idt");
-    to_nhwc(tensor(golden, "x", ""), vs_program_input(program, VS_INPUT_SOURCE));
-    to_nhwc(tensor(golden, "y", ""), vs_program_input(program, VS_INPUT_TARGET));
+    to_nhwc(tensor(golden, "x", ""), vs_program_input(program, "source"));
+    to_nhwc(tensor(golden, "y", ""), vs_program_input(program, "target"));
     for (int step = 0; step < 3; step++) {
         float values[G_N_ELEMENTS(losses)];
 
@@ -184,7 +185,7 @@ static void test_ms_ssim(gconstpointer form)
     g_autoptr(VsProgram) program = vs_test_compile(graph);
 
     to_nhwc(tensor(golden, "a", ""), vs_program_input(program, "a"));
-    backend->upload(backend, varied->block->data, b->data, b->count * sizeof(float));
+    backend->upload(backend, varied->block->data, b->data, b->count * sizeof(float), NULL);
     vs_test_run(program);
 
     const double value_error = vs_test_largest_error(vs_program_output(program, "similarity"),

@@ -1,200 +1,18 @@
 /* Every op's gradient against finite differences, and its bf16 form against f32. */
-#include "engine/losses/losses.h"
-#include "engine/nets/parameters.h"
 #include "engine/ops/op.h"
+#include "tests/engine/cases.h"
 #include "tests/engine/fixture.h"
-
-#include <math.h>
 
 enum { PROBES = 48 };
 
-#define PICTURE ((VsShape){2, 7, 9, 5})
-
-/* An operand that is varied, in the back end's precision. */
-static VsValue *operand(VsGraph *graph, VsShape shape)
+static double evaluate_with(const VsTestBench *bench, gsize offset, float value)
 {
-    g_autofree char *name = g_strdup_printf("P.%u", g_hash_table_size(graph->store->entries));
-    const VsStateSpec spec = {.shape = shape, .fill = VS_FILL_UNIFORM, .spread = 1.0F};
-
-    return vs_cast(vs_graph_state(graph, name, spec), graph->store->backend->activations);
-}
-
-static VsValue *weights(VsGraph *graph, VsShape shape)
-{
-    return vs_cast(operand(graph, shape), VS_F32);
-}
-
-static VsValue *convolution(VsGraph *graph, VsShape input, int outputs, int size, int stride,
-                            int pad)
-{
-    VsValue *x = operand(graph, input);
-    VsValue *filter = weights(graph, (VsShape){outputs, size, size, input.c});
-
-    return vs_convolve(x, filter, weights(graph, (VsShape){1, 1, 1, outputs}), stride, pad);
-}
-
-static VsValue *product(VsGraph *graph, gboolean left_transposed, gboolean right_transposed)
-{
-    VsValue *left = weights(graph, left_transposed ? (VsShape){2, 1, 5, 3} : (VsShape){2, 1, 3, 5});
-    VsValue *right =
-        weights(graph, right_transposed ? (VsShape){2, 1, 4, 5} : (VsShape){2, 1, 5, 4});
-
-    return vs_product(left, left_transposed, right, right_transposed);
-}
-
-static VsValue *gathered(VsGraph *graph)
-{
-    VsValue *x = operand(graph, PICTURE);
-    VsValue *positions = vs_graph_input(graph, "positions", (VsShape){1, 1, 1, 20}, VS_I32);
-
-    return vs_add(vs_mean(vs_square(vs_gather(x, positions))), vs_mean(vs_square(x)));
-}
-
-/* The second picture is the first with some noise, which keeps each factor above its floor. */
-static VsValue *similarity(VsGraph *graph, VsShape shape, VsSsimForm form)
-{
-    VsValue *a = vs_bilinear_up(vs_bilinear_up(vs_bilinear_up(weights(graph, shape))));
-    VsValue *noise = vs_bilinear_up(vs_bilinear_up(vs_bilinear_up(weights(graph, shape))));
-
-    return vs_ms_ssim(a, vs_add(a, vs_affine(noise, 0.7F, 0.1F)), form);
-}
-
-static VsValue *grey(VsGraph *graph)
-{
-    return weights(graph, (VsShape){2, 12, 14, 1});
-}
-
-#define X operand(graph, PICTURE)
-#define CASES(CASE)                                                                                \
-    CASE(cast, vs_cast(X, VS_F32))                                                                 \
-    CASE(view, vs_view(X, 17, (VsShape){1, 3, 4, 5}))                                              \
-    CASE(add_at, vs_add_at(X, operand(graph, (VsShape){1, 2, 3, 4}), 31))                          \
-    CASE(join, vs_join(X, operand(graph, (VsShape){2, 7, 9, 2})))                                  \
-    CASE(channels, vs_channels(X, 2, 6))                                                           \
-    CASE(affine, vs_affine(X, -1.5F, 0.25F))                                                       \
-    CASE(relu, vs_leaky_relu(X, 0.2F))                                                             \
-    CASE(tanh, vs_tanh(X))                                                                         \
-    CASE(square, vs_square(X))                                                                     \
-    CASE(power, vs_power(vs_affine(X, 1.0F, 1.0F), 1.7F, 0.01F))                                   \
-    CASE(add, vs_add(X, X))                                                                        \
-    CASE(multiply, vs_multiply(X, X))                                                              \
-    CASE(divide, vs_divide(X, vs_affine(weights(graph, VS_SCALAR), 1.0F, 3.0F)))                   \
-    CASE(sum_pixels, vs_sum_pixels(operand(graph, (VsShape){2, 13, 21, 3}), 0.5F))                 \
-    CASE(mean_channels, vs_mean_channels(X))                                                       \
-    CASE(mean, vs_mean(X))                                                                         \
-    CASE(dot, vs_dot(X, X))                                                                        \
-    CASE(norm, vs_instance_norm(operand(graph, (VsShape){2, 2, 131, 3})))                          \
-    CASE(norm_relu, vs_leaky_relu(vs_instance_norm(X), 0.2F))                                      \
-    CASE(norm_residual, vs_add(X, vs_instance_norm(X)))                                            \
-    CASE(reflect, vs_reflect(vs_square(operand(graph, (VsShape){2, 4, 7, 3})), 3))                 \
-    CASE(blur_odd, vs_blur_down(X))                                                                \
-    CASE(blur_even, vs_blur_down(operand(graph, (VsShape){1, 2, 6, 3})))                           \
-    CASE(blur_three, vs_blur_down(operand(graph, (VsShape){1, 3, 4, 3})))                          \
-    CASE(up, vs_bilinear_up(X))                                                                    \
-    CASE(pool, vs_pool(X, FALSE))                                                                  \
-    CASE(pool_padded, vs_pool(X, TRUE))                                                            \
-    CASE(convolve, convolution(graph, (VsShape){2, 6, 7, 8}, 9, 4, 1, 1))                          \
-    CASE(convolve_strided, convolution(graph, PICTURE, 6, 4, 2, 1))                                \
-    CASE(convolve_winograd, convolution(graph, (VsShape){2, 11, 14, 16}, 32, 3, 1, 1))             \
-    CASE(convolve_from_narrow, convolution(graph, (VsShape){1, 8, 9, 3}, 9, 7, 1, 1))              \
-    CASE(convolve_to_narrow, convolution(graph, (VsShape){1, 8, 9, 9}, 3, 4, 1, 1))                \
-    CASE(convolve_transposed,                                                                      \
-         vs_convolve_transposed(X, weights(graph, (VsShape){5, 3, 3, 4}), 2, 1))                   \
-    CASE(product, product(graph, FALSE, FALSE))                                                    \
-    CASE(product_left, product(graph, TRUE, FALSE))                                                \
-    CASE(product_right, product(graph, FALSE, TRUE))                                               \
-    CASE(product_both, product(graph, TRUE, TRUE))                                                 \
-    CASE(gather, gathered(graph))                                                                  \
-    CASE(unit, vs_unit(X, 0.1F))                                                                   \
-    CASE(match_entropy, vs_match_entropy(weights(graph, (VsShape){2, 1, 6, 6}), 0.3F))             \
-    CASE(ssim, vs_ssim_map(grey(graph), grey(graph), 11, 2.0F, FALSE))                             \
-    CASE(ssim_luminance, vs_ssim_map(vs_affine(grey(graph), 1.0F, 0.5F),                           \
-                                     vs_affine(grey(graph), 1.0F, 0.8F), 4, 2.0F, TRUE))           \
-    CASE(ms_ssim_lab, similarity(graph, (VsShape){2, 4, 5, 1}, VS_SSIM_LAB))                       \
-    CASE(spectral_norm, vs_spectral_weight(graph, "P.layer", (VsShape){3, 2, 2, 2}))
-
-#define DEFINE_CASE(name, expression)                                                              \
-    static VsValue *build_##name(VsGraph *graph)                                                   \
-    {                                                                                              \
-        return expression;                                                                         \
-    }
-CASES(DEFINE_CASE)
-
-typedef struct {
-    const char *name;
-    VsValue *(*build)(VsGraph *graph);
-} Case;
-
-#define LIST_CASE(name, expression) {#name, build_##name},
-static const Case cases[] = {CASES(LIST_CASE)};
-
-/* A case's result, and the gradient of its dot product with fixed noise. */
-typedef struct {
-    VsBackend *backend;
-    VsStore *store;
-    VsGraph *graph;
-    VsProgram *program;
-    VsBlock *block;
-    gsize result_count;
-} Bench;
-
-static void bench_clear(Bench *bench)
-{
-    vs_program_free(bench->program);
-    vs_graph_free(bench->graph);
-    vs_store_free(bench->store);
-    vs_backend_free(bench->backend);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Bench, bench_clear)
-
-/* Returns that dot product, summed in f64. Spectral norm runs until its vector has settled. */
-static double evaluate(const Bench *bench)
-{
-    const float *noise = vs_program_input(bench->program, "noise");
-    const float *result = vs_program_output(bench->program, "result");
-    double sum = 0.0;
-
-    for (int run = vs_store_block(bench->store, "P_spectral") ? 100 : 1; run > 0; run--)
-        vs_test_run(bench->program);
-    for (gsize i = 0; i < bench->result_count; i++)
-        sum += (double)noise[i] * result[i];
-    return sum;
-}
-
-static Bench bench_new(const Case *of, const char *precision, guint optimizations)
-{
-    Bench bench = {.backend = vs_test_backend(precision)};
-
-    bench.store = vs_store_new(bench.backend, 1);
-    bench.graph = vs_graph_new(bench.store, optimizations);
-
-    VsValue *result = vs_cast(of->build(bench.graph), VS_F32);
-    VsValue *noise = vs_graph_input(bench.graph, "noise", result->shape, VS_F32);
-
-    bench.block = vs_store_block(bench.store, "P");
-    bench.result_count = vs_shape_count(result->shape);
-    vs_graph_differentiate(bench.graph, vs_dot(result, noise), (const char *[]){"P", NULL});
-    vs_graph_output(bench.graph, "result", result);
-    vs_graph_output(bench.graph, "gradient", vs_graph_take_gradient(bench.graph, bench.block));
-    bench.program = vs_test_compile(bench.graph);
-    vs_test_fill(vs_program_input(bench.program, "noise"), bench.result_count, 1.0F, 2);
-
-    gint32 *positions = vs_program_input(bench.program, "positions");
-
-    for (int i = 0; positions && i < 20; i++)
-        positions[i] = i * 11 % (PICTURE.h * PICTURE.w);
-    evaluate(&bench);
-    return bench;
-}
-
-static double evaluate_with(const Bench *bench, gsize offset, float value)
-{
-    bench->backend->upload(bench->backend, bench->block->data + offset, &value, sizeof value);
+    bench->backend->upload(bench->backend, bench->block->data + offset, &value, sizeof value, NULL);
     bench->store->version++;
-    return evaluate(bench);
+    return vs_test_evaluate(bench);
 }
 
-static void check_operand(const Bench *bench, const VsEntry *entry, const float *gradient)
+static void check_operand(const VsTestBench *bench, const VsEntry *entry, const float *gradient)
 {
     const float step = 0x1p-9F;
     const gsize count = vs_shape_count(entry->spec.shape);
@@ -206,7 +24,8 @@ static void check_operand(const Bench *bench, const VsEntry *entry, const float 
         const gsize offset = entry->offset + (probe * 7919 % count);
         float value;
 
-        bench->backend->download(bench->backend, &value, bench->block->data + offset, sizeof value);
+        bench->backend->download(bench->backend, &value, bench->block->data + offset, sizeof value,
+                                 NULL);
 
         const double above = evaluate_with(bench, offset, value + step);
         const double below = evaluate_with(bench, offset, value - step);
@@ -221,7 +40,11 @@ static void check_operand(const Bench *bench, const VsEntry *entry, const float 
 static void test_finite_differences(gconstpointer data)
 {
     for (int optimized = 0; optimized < 2; optimized++) {
-        g_auto(Bench) bench = bench_new(data, "f32", optimized ? VS_OPTIMIZE_ALL : 0);
+        g_auto(VsTestBench) bench =
+            vs_test_bench(data, vs_test_backend("f32"), optimized ? VS_OPTIMIZE_ALL : 0);
+
+        vs_test_evaluate(&bench);
+
         g_autofree float *gradient = g_memdup2(vs_program_output(bench.program, "gradient"),
                                                bench.block->count * sizeof(float));
 
@@ -230,36 +53,34 @@ static void test_finite_differences(gconstpointer data)
     }
 }
 
-static double disagreement(const Bench *a, const Bench *b, const char *output, gsize count)
-{
-    return vs_test_relative_error(vs_program_output(a->program, output),
-                                  vs_program_output(b->program, output), count);
-}
-
 static void test_bf16(gconstpointer data)
 {
-    g_auto(Bench) exact = bench_new(data, "f32", 0);
-    g_auto(Bench) rounded = bench_new(data, "bf16", VS_OPTIMIZE_ALL);
+    g_auto(VsTestBench) exact = vs_test_bench(data, vs_test_backend("f32"), 0);
+    g_auto(VsTestBench) rounded = vs_test_bench(data, vs_test_backend("bf16"), VS_OPTIMIZE_ALL);
 
-    g_assert_cmpfloat(disagreement(&rounded, &exact, "result", exact.result_count), <, 0.02);
-    g_assert_cmpfloat(disagreement(&rounded, &exact, "gradient", exact.block->count), <, 0.05);
+    vs_test_evaluate(&exact);
+    vs_test_evaluate(&rounded);
+    g_assert_cmpfloat(vs_test_disagreement(&rounded, &exact, FALSE), <, 0.02);
+    g_assert_cmpfloat(vs_test_disagreement(&rounded, &exact, TRUE), <, 0.05);
 }
 
-/* A new op fails here until a case above runs it. */
+/* A new op fails here until a case runs it. */
 static void test_cases_cover_every_op(void)
 {
 #define LIST_OP(name) &vs_op_##name,
     static const VsOp *const ops[] = {VS_OPS(LIST_OP)};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
-    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_auto(Bench) bench = bench_new(&cases[i], "bf16", VS_OPTIMIZE_ALL);
+    for (const VsTestCase *each = vs_test_cases; each->name; each++) {
+        g_auto(VsTestBench) bench = vs_test_bench(each, vs_test_backend("bf16"), VS_OPTIMIZE_ALL);
 
         for (guint j = 0; j < bench.graph->values->len; j++)
             g_hash_table_add(seen, (gpointer)((VsValue *)bench.graph->values->pdata[j])->op);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(ops); i++) {
-        if (!ops[i]->state_written && !g_hash_table_contains(seen, ops[i]))
+        /* Those that write the store, read bytes or need a team have no gradient. */
+        if (!ops[i]->state_written && ops[i] != &vs_op_decode && ops[i] != &vs_op_average &&
+            !g_hash_table_contains(seen, ops[i]))
             g_test_fail_printf("No case runs %s", ops[i]->name);
     }
 }
@@ -267,12 +88,12 @@ static void test_cases_cover_every_op(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *differences = g_strconcat("/gradients/", cases[i].name, NULL);
-        g_autofree char *bf16 = g_strconcat("/bf16/", cases[i].name, NULL);
+    for (const VsTestCase *each = vs_test_cases; each->name; each++) {
+        g_autofree char *differences = g_strconcat("/gradients/", each->name, NULL);
+        g_autofree char *bf16 = g_strconcat("/bf16/", each->name, NULL);
 
-        g_test_add_data_func(differences, &cases[i], test_finite_differences);
-        g_test_add_data_func(bf16, &cases[i], test_bf16);
+        g_test_add_data_func(differences, each, test_finite_differences);
+        g_test_add_data_func(bf16, each, test_bf16);
     }
     g_test_add_func("/gradients/every-op", test_cases_cover_every_op);
     return g_test_run();

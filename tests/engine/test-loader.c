@@ -35,39 +35,73 @@ static gboolean load(gpointer data, guint index, VsTrainingFrame *frame, GError 
     return TRUE;
 }
 
+/* A loader, and a program that shows what the device makes of its frames. */
 typedef struct {
-    float source[3 * PIXELS], target[3 * PIXELS];
-    float source_classes[CLASSES * PIXELS], target_classes[CLASSES * PIXELS];
+    VsBackend *backend;
+    VsSettings *settings;
+    VsStore *store;
+    VsProgram *program;
+    VsLoader *loader;
+    const float *source, *source_classes, *target_classes;
 } Step;
 
-static gboolean fill(VsLoader *loader, int number, Step *step, GError **error)
+static Step step_new(const VsTrainingData *data)
 {
-    return vs_loader_fill(loader, number, (VsBatch){step->source, step->source_classes},
-                          (VsBatch){step->target, step->target_classes}, error);
+    Step step = {.backend = vs_test_backend("f32"),
+                 .settings = vs_test_settings(NULL, "quick", "size=32x32 steps=24")};
+
+    step.store = vs_store_new(step.backend, 0);
+
+    g_autoptr(VsGraph) graph = vs_graph_new(step.store, VS_OPTIMIZE_ALL);
+    const VsPictures pictures = vs_loader_pictures(graph, step.settings, CLASSES);
+
+    vs_graph_output(graph, "source", pictures.source);
+    vs_graph_output(graph, "source classes", pictures.source_classes);
+    vs_graph_output(graph, "target classes", pictures.target_classes);
+    step.program = vs_test_compile(graph);
+    step.loader = vs_loader_new(step.backend, step.settings, data);
+    step.source = vs_program_output(step.program, "source");
+    step.source_classes = vs_program_output(step.program, "source classes");
+    step.target_classes = vs_program_output(step.program, "target classes");
+    return step;
+}
+
+static void step_clear(Step *step)
+{
+    vs_loader_free(step->loader);
+    vs_program_free(step->program);
+    vs_store_free(step->store);
+    vs_settings_free(step->settings);
+    vs_backend_free(step->backend);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Step, step_clear)
+
+static gboolean fill(const Step *step, int number, GError **error)
+{
+    return vs_loader_fill(step->loader, number, step->program, error) &&
+           vs_program_run(step->program, error);
 }
 
 static void test_crops(void)
 {
     Folder folder = {TRUE, G_MAXUINT};
     const VsTrainingData data = {{FRAMES, load, &folder}, {2, load, &folder}, CLASSES};
-    g_autoptr(VsSettings) settings = vs_test_settings(NULL, "quick", "size=32x32 steps=24");
-    g_autoptr(VsLoader) loader = vs_loader_new(settings, &data);
-    g_autofree Step *step = g_new(Step, 1);
+    g_auto(Step) step = step_new(&data);
     int seen[FRAMES] = {0};
     int mirrored = 0;
 
     for (int number = 0; number < 24; number++) {
-        g_assert_true(fill(loader, number, step, NULL));
+        g_assert_true(fill(&step, number, NULL));
 
-        const int frame = vs_value_to_level(step->source[0]) - 100;
+        const int frame = vs_value_to_level(step.source[0]) - 100;
 
         g_assert_cmpint(seen[frame]++, ==, number / FRAMES);
-        mirrored += step->source[1] < 0.0F;
+        mirrored += step.source[1] < 0.0F;
         for (gsize i = 0; i < PIXELS; i++) {
-            g_assert_cmpint(vs_value_to_level(step->source[3 * i]), ==, 100 + frame);
-            g_assert_cmpfloat(step->source_classes[CLASSES * i], ==, 0.0F);
-            g_assert_cmpfloat(step->source_classes[(CLASSES * i) + 1], ==,
-                              step->source[(3 * i) + 1] > 0.0F);
+            g_assert_cmpint(vs_value_to_level(step.source[3 * i]), ==, 100 + frame);
+            g_assert_cmpfloat(step.source_classes[CLASSES * i], ==, 0.0F);
+            g_assert_cmpfloat(step.source_classes[(CLASSES * i) + 1], ==,
+                              step.source[(3 * i) + 1] > 0.0F);
         }
     }
     g_assert_true(mirrored > 4 && mirrored < 20);
@@ -78,13 +112,11 @@ static void test_one_sided_masks_are_hidden(void)
     Folder labelled = {TRUE, G_MAXUINT};
     Folder bare = {FALSE, G_MAXUINT};
     const VsTrainingData data = {{1, load, &labelled}, {1, load, &bare}, CLASSES};
-    g_autoptr(VsSettings) settings = vs_test_settings(NULL, "quick", "size=32x32");
-    g_autoptr(VsLoader) loader = vs_loader_new(settings, &data);
-    g_autofree Step *step = g_new(Step, 1);
+    g_auto(Step) step = step_new(&data);
 
-    g_assert_true(fill(loader, 0, step, NULL));
+    g_assert_true(fill(&step, 0, NULL));
     for (int i = 0; i < CLASSES * PIXELS; i++)
-        g_assert_true(step->source_classes[i] == 0.0F && step->target_classes[i] == 0.0F);
+        g_assert_true(step.source_classes[i] == 0.0F && step.target_classes[i] == 0.0F);
 }
 
 static void test_unreadable_frame(void)
@@ -92,15 +124,13 @@ static void test_unreadable_frame(void)
     Folder folder = {TRUE, 0};
     Folder whole = {TRUE, G_MAXUINT};
     const VsTrainingData data = {{1, load, &folder}, {1, load, &whole}, CLASSES};
-    g_autoptr(VsSettings) settings = vs_test_settings(NULL, "quick", "size=32x32");
-    g_autoptr(VsLoader) loader = vs_loader_new(settings, &data);
-    g_autofree Step *step = g_new(Step, 1);
+    g_auto(Step) step = step_new(&data);
     g_autoptr(GError) error = NULL;
 
-    g_assert_false(fill(loader, 0, step, &error));
+    g_assert_false(fill(&step, 0, &error));
     g_assert_error(error, VS_ERROR, VS_ERROR_BAD_INPUT);
     folder.broken = G_MAXUINT;
-    g_assert_true(fill(loader, 0, step, NULL));
+    g_assert_true(fill(&step, 0, NULL));
 }
 
 int main(int argc, char **argv)

@@ -102,7 +102,8 @@ static void test_paper_has_the_published_sizes(gconstpointer changes)
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
     g_autoptr(VsSettings) settings = vs_test_settings(NULL, "paper", changes);
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
-    g_autoptr(VsRecipe) recipe = vs_recipe_new(store, settings, 0, VS_OPTIMIZE_ALL);
+    g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
+    g_autoptr(VsRecipe) recipe = vs_test_recipe(graph, settings);
 
     g_assert_cmpstr(recipe->model_block, ==, "G");
     g_assert_cmpuint(parameters(store, "G"), ==, 11378179);

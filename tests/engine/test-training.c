@@ -11,21 +11,6 @@
 /* Wide enough for Winograd, and large enough for every kernel to run on several threads. */
 #define SMALL "size=64x48 generator_width=16 generator_blocks=5 discriminator_width=8 nce_width=32"
 
-static void assert_same_bits(VsTrainer *a, VsTrainer *b)
-{
-    g_autoptr(VsTensorSet) left = vs_trainer_checkpoint(a, NULL);
-    g_autoptr(VsTensorSet) right = vs_trainer_checkpoint(b, NULL);
-
-    g_assert_cmpuint(left->tensors->len, ==, right->tensors->len);
-    for (guint i = 0; i < left->tensors->len; i++) {
-        const VsTensor *one = left->tensors->pdata[i];
-        const VsTensor *other = vs_tensor_set_find(right, one->name);
-
-        g_assert_cmpmem(one->data, one->count * sizeof(float), other->data,
-                        other->count * sizeof(float));
-    }
-}
-
 static void test_resume_is_exact(gconstpointer precision)
 {
     const VsTrainingData data = vs_test_data();
@@ -44,7 +29,7 @@ static void test_resume_is_exact(gconstpointer precision)
     g_assert_true(exact);
     g_assert_cmpint(vs_trainer_steps_done(resumed), ==, 3);
     vs_test_train(resumed, 5);
-    assert_same_bits(whole, resumed);
+    vs_test_assert_same_state(whole, resumed);
 }
 
 static void test_other_precision_resumes_inexactly(void)
@@ -104,10 +89,10 @@ static void test_bf16_tracks_f32(void)
 static VsProgram *compile_on_noise(const VsRecipe *recipe)
 {
     VsProgram *program = vs_test_compile(recipe->graph);
-    const gsize count = vs_shape_count(recipe->source->shape);
+    const gsize count = vs_shape_count(recipe->pictures.source->shape);
 
-    vs_test_fill(vs_program_input(program, VS_INPUT_SOURCE), count, 0.4F, 1);
-    vs_test_fill(vs_program_input(program, VS_INPUT_TARGET), count, 0.4F, 2);
+    vs_test_fill(vs_program_input(program, "source"), count, 0.4F, 1);
+    vs_test_fill(vs_program_input(program, "target"), count, 0.4F, 2);
     vs_recipe_prepare(recipe, program, 0);
     return program;
 }
@@ -117,7 +102,8 @@ static GBytes *block_bytes(VsStore *store, const char *name)
     const VsBlock *block = vs_store_block(store, name);
     float *values = g_new(float, block->count);
 
-    store->backend->download(store->backend, values, block->data, block->count * sizeof(float));
+    store->backend->download(store->backend, values, block->data, block->count * sizeof(float),
+                             NULL);
     return g_bytes_new_take(values, block->count * sizeof(float));
 }
 
@@ -127,7 +113,8 @@ static GBytes *first_gradient(const VsSettings *settings, guint optimizations, g
 {
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
-    g_autoptr(VsRecipe) recipe = vs_recipe_new(store, settings, 0, optimizations);
+    g_autoptr(VsGraph) graph = vs_graph_new(store, optimizations);
+    g_autoptr(VsRecipe) recipe = vs_test_recipe(graph, settings);
     g_autoptr(VsProgram) program = compile_on_noise(recipe);
 
     vs_test_run(program);
@@ -167,10 +154,11 @@ static void test_non_finite_update_is_left_out(void)
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
     g_autoptr(VsSettings) settings = vs_test_settings(NULL, "quick", TINY);
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
-    g_autoptr(VsRecipe) recipe = vs_recipe_new(store, settings, 0, VS_OPTIMIZE_ALL);
+    g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
+    g_autoptr(VsRecipe) recipe = vs_test_recipe(graph, settings);
     g_autoptr(VsProgram) program = compile_on_noise(recipe);
     g_autoptr(GPtrArray) before = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    float *source = vs_program_input(program, VS_INPUT_SOURCE);
+    float *source = vs_program_input(program, "source");
 
     vs_test_run(program);
     for (gsize i = 0; i < G_N_ELEMENTS(blocks); i++)
@@ -249,7 +237,7 @@ static void test_live_change_acts_at_once(void)
     g_assert_false(vs_trainer_change(changed, "batch", "2", NULL));
     vs_test_train(changed, 2);
     vs_test_train(started_so, 2);
-    assert_same_bits(changed, started_so);
+    vs_test_assert_same_state(changed, started_so);
 }
 
 static void test_weights_of_zero_hold_the_generator(void)
@@ -273,6 +261,30 @@ static void test_weights_of_zero_hold_the_generator(void)
                                        moved * 2e-4 * 0.9426, 1e-6);
         vs_trainer_change(trainer, "lambda_ss", "5", NULL);
     }
+}
+
+static void test_previews_change_nothing(void)
+{
+    const VsTrainingData data = vs_test_data();
+    g_autoptr(VsBackend) backend = vs_test_backend("f32");
+    g_autoptr(VsSettings) settings = vs_test_settings(NULL, "quick", TINY " learning_rate=0.01");
+    g_autoptr(VsTrainer) watched = vs_test_trainer(backend, settings, &data);
+    g_autoptr(VsTrainer) unwatched = vs_test_trainer(backend, settings, &data);
+    g_autoptr(VsTranslator) live = vs_trainer_translator(watched);
+    g_autoptr(VsImage) image = vs_test_picture((VsSize){50, 40}, 0);
+
+    for (int step = 0; step < 3; step++) {
+        vs_test_train(watched, 1);
+
+        g_autoptr(VsTensorSet) model = vs_trainer_model(watched, NULL);
+        g_autoptr(VsTranslator) saved = vs_translator_new(backend, model, FALSE, NULL);
+        g_autoptr(VsImage) preview = vs_translator_run(live, image, NULL);
+        g_autoptr(VsImage) expected = vs_translator_run(saved, image, NULL);
+
+        g_assert_cmpint(vs_test_largest_level_error(preview, expected), ==, 0);
+    }
+    vs_test_train(unwatched, 3);
+    vs_test_assert_same_state(watched, unwatched);
 }
 
 static void test_too_little_memory(void)
@@ -299,7 +311,8 @@ static void test_estimate(void)
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
     g_autoptr(VsSettings) settings = vs_test_settings(NULL, "paper", "seed=0");
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
-    g_autoptr(VsRecipe) recipe = vs_recipe_new(store, settings, 0, 0);
+    g_autoptr(VsGraph) graph = vs_graph_new(store, 0);
+    g_autoptr(VsRecipe) recipe = vs_test_recipe(graph, settings);
     g_autoptr(VsSettings) tiny = vs_test_settings(NULL, "paper", TINY);
     double seconds = 0.0;
 
@@ -329,6 +342,7 @@ int main(int argc, char **argv)
     g_test_add_data_func("/training/black/paper", "paper", test_black_frames_stay_finite);
     g_test_add_func("/training/live-change", test_live_change_acts_at_once);
     g_test_add_func("/training/weights-of-zero", test_weights_of_zero_hold_the_generator);
+    g_test_add_func("/training/previews", test_previews_change_nothing);
     g_test_add_func("/training/too-little-memory", test_too_little_memory);
     g_test_add_func("/training/estimate", test_estimate);
     return g_test_run();

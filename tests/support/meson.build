@@ -8,4 +8,9 @@ test_env.set('G_DEBUG', 'fatal-warnings')
 test_env.set('LC_ALL', 'C.UTF-8')
 # Test programs run side by side, where threads that spin would starve each other.
 test_env.set('OMP_WAIT_POLICY', 'passive')
+# Tests compute on the CPU unless they name a module, whatever card the machine has.
+test_env.set('VERISIM_CUDA_MODULE', '')
+foreach allotment : ['CUDA_VISIBLE_DEVICES', 'SLURM_JOB_GPUS', 'SLURM_STEP_GPUS']
+  test_env.set(allotment, '')
+endforeach
 test_env.set('VERISIM_SHARED', meson.project_source_root() / '..' / 'shared')

@@ -8,6 +8,8 @@
 enum { PARALLEL_ELEMENTS = 8192 };
 /* Threads share a row only in whole cache lines. */
 enum { LANE_GROUP = 32 };
+/* Reading a frame again is cheap beside a step here, and the step needs the memory. */
+enum { FRAME_CACHE_BYTES = 256 << 20 };
 
 #define VECTOR_CODE(set, title)                                                                    \
     {title, vs_drivers_f32_##set, vs_drivers_bf16_##set, &vs_winograd_##set}
@@ -59,18 +61,13 @@ static void run_part(VsDriver driver, const VsCommand *command, int part, int pa
     driver(&command->args, span, row_end);
 }
 
-static gint64 elements(VsShape shape)
-{
-    return (gint64)shape.n * shape.h * shape.w * shape.c;
-}
-
 static void run_kernel(const VsCpu *cpu, const VsCommand *command)
 {
     const VsDriver driver = (command->bf16 ? cpu->code->bf16 : cpu->code->f32)[command->kernel];
     const int parts = cpu->backend.info.threads;
 
-    if (parts == 1 || MAX(elements(command->args.out.shape), elements(command->args.in[0].shape)) <
-                          PARALLEL_ELEMENTS) {
+    if (parts == 1 || MAX(vs_shape_count(command->args.out.shape),
+                          vs_shape_count(command->args.in[0].shape)) < PARALLEL_ELEMENTS) {
         run_part(driver, command, 0, 1);
         return;
     }
@@ -79,16 +76,27 @@ static void run_kernel(const VsCpu *cpu, const VsCommand *command)
         run_part(driver, command, part, parts);
 }
 
-static gboolean run(VsBackend *backend, const VsCommand *commands, guint count, GError **error)
+static gboolean run_command(VsBackend *backend, const VsCommand *command, GError **error)
 {
-    for (guint i = 0; i < count; i++) {
-        const VsCommand *command = &commands[i];
-        const VsCpuPlan *plan = (const VsCpuPlan *)command->plan;
+    const VsCpuPlan *plan = (const VsCpuPlan *)command->plan;
+    const VsOperand *out = &command->args.out;
 
-        if (command->kind == VS_COMMAND_KERNEL)
-            run_kernel((VsCpu *)backend, command);
-        else if (!vs_dnnl_check(
-                     (command->kind == VS_COMMAND_PACK ? plan->pack : plan->run)(command), error))
+    switch (command->kind) {
+    case VS_COMMAND_KERNEL:
+        run_kernel((VsCpu *)backend, command);
+        return TRUE;
+    case VS_COMMAND_AVERAGE:
+        return backend->team->average(backend->team, out->data, vs_shape_count(out->shape), error);
+    default:
+        return vs_dnnl_check((command->kind == VS_COMMAND_PACK ? plan->pack : plan->run)(command),
+                             error);
+    }
+}
+
+static gboolean run(VsBackend *backend, VsCommandList *list, GError **error)
+{
+    for (guint i = 0; i < list->commands->len; i++) {
+        if (!run_command(backend, &g_array_index(list->commands, VsCommand, i), error))
             return FALSE;
     }
     return TRUE;
@@ -102,9 +110,11 @@ static VsPlan *plan_convolution(VsBackend *backend, const VsConvolution *convolu
     return vs_cpu_plan_direct((VsCpu *)backend, convolution, direction, error);
 }
 
-static void copy(G_GNUC_UNUSED VsBackend *backend, void *to, const void *from, gsize bytes)
+static gboolean copy(G_GNUC_UNUSED VsBackend *backend, void *to, const void *from, gsize bytes,
+                     G_GNUC_UNUSED GError **error)
 {
     memcpy(to, from, bytes);
+    return TRUE;
 }
 
 static void cpu_free(VsBackend *backend)
@@ -114,10 +124,12 @@ static void cpu_free(VsBackend *backend)
     dnnl_stream_destroy(cpu->stream);
     dnnl_engine_destroy(cpu->engine);
     g_free(cpu->details);
+    g_free(cpu->why_not_cuda);
     g_free(cpu);
 }
 
-VsBackend *vs_cpu_open(const char *precision, GError **error)
+VsBackend *vs_cpu_open(const char *precision, const VsTeam *team, const char *why_not_cuda,
+                       GError **error)
 {
     /* AVX-512 doubles the rate of products in bf16, but Winograd in f32 needs only a quarter of
      * them. Only the matrix units of AMX outrun that. */
@@ -126,6 +138,7 @@ VsBackend *vs_cpu_open(const char *precision, GError **error)
     const dnnl_version_t *version = dnnl_version();
     VsCpu *cpu = g_new0(VsCpu, 1);
 
+    cpu->why_not_cuda = g_strdup(why_not_cuda);
     cpu->code = choose_vector_code();
     cpu->details = g_strdup_printf("%s, oneDNN %d.%d.%d", cpu->code->name, version->major,
                                    version->minor, version->patch);
@@ -133,9 +146,13 @@ VsBackend *vs_cpu_open(const char *precision, GError **error)
         .info = {.device = "cpu",
                  .precision = bf16 ? "bf16" : "f32",
                  .details = cpu->details,
+                 .why_not_cuda = cpu->why_not_cuda,
                  .threads = omp_get_max_threads(),
                  .native_bf16 = isa_has(dnnl_cpu_isa_avx512_core_bf16)},
         .activations = bf16 ? VS_BF16 : VS_F32,
+        .team = team,
+        .frame_cache_bytes = FRAME_CACHE_BYTES,
+        .available = vs_cpu_available,
         .allocate = vs_cpu_allocate,
         .release = vs_cpu_release,
         .upload = copy,

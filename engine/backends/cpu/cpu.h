@@ -11,7 +11,7 @@ typedef struct {
     dnnl_engine_t engine;
     dnnl_stream_t stream;
     const VsVectorCode *code;
-    char *details;
+    char *details, *why_not_cuda;
 } VsCpu;
 
 typedef struct {
@@ -20,9 +20,11 @@ typedef struct {
     dnnl_status_t (*pack)(const VsCommand *command);
 } VsCpuPlan;
 
-VsBackend *vs_cpu_open(const char *precision, GError **error);
+VsBackend *vs_cpu_open(const char *precision, const VsTeam *team, const char *why_not_cuda,
+                       GError **error);
 
 /* memory.c */
+guint64 vs_cpu_available(VsBackend *backend);
 void *vs_cpu_allocate(VsBackend *backend, gsize bytes, GError **error);
 void vs_cpu_release(VsBackend *backend, void *memory, gsize bytes);
 

@@ -1,0 +1,176 @@
+#include "tests/engine/cases.h"
+
+#include "engine/losses/losses.h"
+#include "engine/nets/parameters.h"
+#include "tests/engine/fixture.h"
+
+#define PICTURE ((VsShape){2, 7, 9, 5})
+
+/* An operand that is varied, in the back end's precision. */
+static VsValue *operand(VsGraph *graph, VsShape shape)
+{
+    g_autofree char *name = g_strdup_printf("P.%u", g_hash_table_size(graph->store->entries));
+    const VsStateSpec spec = {.shape = shape, .fill = VS_FILL_UNIFORM, .spread = 1.0F};
+
+    return vs_cast(vs_graph_state(graph, name, spec), graph->store->backend->activations);
+}
+
+static VsValue *weights(VsGraph *graph, VsShape shape)
+{
+    return vs_cast(operand(graph, shape), VS_F32);
+}
+
+static VsValue *convolution(VsGraph *graph, VsShape input, int outputs, int size, int stride,
+                            int pad)
+{
+    VsValue *x = operand(graph, input);
+    VsValue *filter = weights(graph, (VsShape){outputs, size, size, input.c});
+
+    return vs_convolve(x, filter, weights(graph, (VsShape){1, 1, 1, outputs}), stride, pad);
+}
+
+static VsValue *product(VsGraph *graph, gboolean left_transposed, gboolean right_transposed)
+{
+    VsValue *left = weights(graph, left_transposed ? (VsShape){2, 1, 5, 3} : (VsShape){2, 1, 3, 5});
+    VsValue *right =
+        weights(graph, right_transposed ? (VsShape){2, 1, 4, 5} : (VsShape){2, 1, 5, 4});
+
+    return vs_product(left, left_transposed, right, right_transposed);
+}
+
+static VsValue *gathered(VsGraph *graph)
+{
+    VsValue *x = operand(graph, PICTURE);
+    VsValue *positions = vs_graph_input(graph, "positions", (VsShape){1, 1, 1, 20}, VS_I32);
+
+    return vs_add(vs_mean(vs_square(vs_gather(x, positions))), vs_mean(vs_square(x)));
+}
+
+/* The second picture is the first with some noise, which keeps each factor above its floor. */
+static VsValue *similarity(VsGraph *graph, VsShape shape, VsSsimForm form)
+{
+    VsValue *a = vs_bilinear_up(vs_bilinear_up(vs_bilinear_up(weights(graph, shape))));
+    VsValue *noise = vs_bilinear_up(vs_bilinear_up(vs_bilinear_up(weights(graph, shape))));
+
+    return vs_ms_ssim(a, vs_add(a, vs_affine(noise, 0.7F, 0.1F)), form);
+}
+
+static VsValue *grey(VsGraph *graph)
+{
+    return weights(graph, (VsShape){2, 12, 14, 1});
+}
+
+#define X operand(graph, PICTURE)
+#define CASES(CASE)                                                                                \
+    CASE(cast, vs_cast(X, VS_F32))                                                                 \
+    CASE(view, vs_view(X, 17, (VsShape){1, 3, 4, 5}))                                              \
+    CASE(add_at, vs_add_at(X, operand(graph, (VsShape){1, 2, 3, 4}), 31))                          \
+    CASE(join, vs_join(X, operand(graph, (VsShape){2, 7, 9, 2})))                                  \
+    CASE(channels, vs_channels(X, 2, 6))                                                           \
+    CASE(affine, vs_affine(X, -1.5F, 0.25F))                                                       \
+    CASE(relu, vs_leaky_relu(X, 0.2F))                                                             \
+    CASE(tanh, vs_tanh(X))                                                                         \
+    CASE(square, vs_square(X))                                                                     \
+    CASE(power, vs_power(vs_affine(X, 1.0F, 1.0F), 1.7F, 0.01F))                                   \
+    CASE(add, vs_add(X, X))                                                                        \
+    CASE(multiply, vs_multiply(X, X))                                                              \
+    CASE(divide, vs_divide(X, vs_affine(weights(graph, VS_SCALAR), 1.0F, 3.0F)))                   \
+    CASE(sum_pixels, vs_sum_pixels(operand(graph, (VsShape){2, 13, 21, 3}), 0.5F))                 \
+    CASE(mean_channels, vs_mean_channels(X))                                                       \
+    CASE(mean, vs_mean(X))                                                                         \
+    CASE(dot, vs_dot(X, X))                                                                        \
+    CASE(norm, vs_instance_norm(operand(graph, (VsShape){2, 2, 131, 3})))                          \
+    CASE(norm_relu, vs_leaky_relu(vs_instance_norm(X), 0.2F))                                      \
+    CASE(norm_residual, vs_add(X, vs_instance_norm(X)))                                            \
+    CASE(reflect, vs_reflect(vs_square(operand(graph, (VsShape){2, 4, 7, 3})), 3))                 \
+    CASE(blur_odd, vs_blur_down(X))                                                                \
+    CASE(blur_even, vs_blur_down(operand(graph, (VsShape){1, 2, 6, 3})))                           \
+    CASE(blur_three, vs_blur_down(operand(graph, (VsShape){1, 3, 4, 3})))                          \
+    CASE(up, vs_bilinear_up(X))                                                                    \
+    CASE(pool, vs_pool(X, FALSE))                                                                  \
+    CASE(pool_padded, vs_pool(X, TRUE))                                                            \
+    CASE(convolve, convolution(graph, (VsShape){2, 6, 7, 8}, 9, 4, 1, 1))                          \
+    CASE(convolve_strided, convolution(graph, PICTURE, 6, 4, 2, 1))                                \
+    CASE(convolve_winograd, convolution(graph, (VsShape){2, 11, 14, 16}, 32, 3, 1, 1))             \
+    CASE(convolve_from_narrow, convolution(graph, (VsShape){1, 8, 9, 3}, 9, 7, 1, 1))              \
+    CASE(convolve_to_narrow, convolution(graph, (VsShape){1, 8, 9, 9}, 3, 4, 1, 1))                \
+    CASE(convolve_transposed,                                                                      \
+         vs_convolve_transposed(X, weights(graph, (VsShape){5, 3, 3, 4}), 2, 1))                   \
+    CASE(product, product(graph, FALSE, FALSE))                                                    \
+    CASE(product_left, product(graph, TRUE, FALSE))                                                \
+    CASE(product_right, product(graph, FALSE, TRUE))                                               \
+    CASE(product_both, product(graph, TRUE, TRUE))                                                 \
+    CASE(gather, gathered(graph))                                                                  \
+    CASE(unit, vs_unit(X, 0.1F))                                                                   \
+    CASE(match_entropy, vs_match_entropy(weights(graph, (VsShape){2, 1, 6, 6}), 0.3F))             \
+    CASE(ssim, vs_ssim_map(grey(graph), grey(graph), 11, 2.0F, FALSE))                             \
+    CASE(ssim_luminance, vs_ssim_map(vs_affine(grey(graph), 1.0F, 0.5F),                           \
+                                     vs_affine(grey(graph), 1.0F, 0.8F), 4, 2.0F, TRUE))           \
+    CASE(ms_ssim_lab, similarity(graph, (VsShape){2, 4, 5, 1}, VS_SSIM_LAB))                       \
+    CASE(spectral_norm, vs_spectral_weight(graph, "P.layer", (VsShape){3, 2, 2, 2}))
+
+#define DEFINE_CASE(name, expression)                                                              \
+    static VsValue *build_##name(VsGraph *graph)                                                   \
+    {                                                                                              \
+        return expression;                                                                         \
+    }
+CASES(DEFINE_CASE)
+
+#define LIST_CASE(name, expression) {#name, build_##name},
+const VsTestCase vs_test_cases[] = {CASES(LIST_CASE){NULL, NULL}};
+
+void vs_test_bench_clear(VsTestBench *bench)
+{
+    vs_program_free(bench->program);
+    vs_graph_free(bench->graph);
+    vs_store_free(bench->store);
+    vs_backend_free(bench->backend);
+}
+
+double vs_test_evaluate(const VsTestBench *bench)
+{
+    const float *noise = vs_program_input(bench->program, "noise");
+    const float *result = vs_program_output(bench->program, "result");
+    double sum = 0.0;
+
+    for (int run = vs_store_block(bench->store, "P_spectral") ? 100 : 1; run > 0; run--)
+        vs_test_run(bench->program);
+    for (gsize i = 0; i < bench->result_count; i++)
+        sum += (double)noise[i] * result[i];
+    return sum;
+}
+
+VsTestBench vs_test_bench(const VsTestCase *of, VsBackend *backend, guint optimizations)
+{
+    VsTestBench bench = {.backend = backend};
+
+    bench.store = vs_store_new(bench.backend, 1);
+    bench.graph = vs_graph_new(bench.store, optimizations);
+
+    VsValue *result = vs_cast(of->build(bench.graph), VS_F32);
+    VsValue *noise = vs_graph_input(bench.graph, "noise", result->shape, VS_F32);
+
+    bench.block = vs_store_block(bench.store, "P");
+    bench.result_count = vs_shape_count(result->shape);
+    vs_graph_differentiate(bench.graph, vs_dot(result, noise), (const char *[]){"P", NULL});
+    vs_graph_output(bench.graph, "result", result);
+    vs_graph_output(bench.graph, "gradient", vs_graph_take_gradient(bench.graph, bench.block));
+    bench.program = vs_test_compile(bench.graph);
+    vs_test_fill(vs_program_input(bench.program, "noise"), bench.result_count, 1.0F, 2);
+
+    gint32 *positions = vs_program_input(bench.program, "positions");
+
+    for (int i = 0; positions && i < 20; i++)
+        positions[i] = i * 11 % (PICTURE.h * PICTURE.w);
+    return bench;
+}
+
+double vs_test_disagreement(const VsTestBench *actual, const VsTestBench *expected,
+                            gboolean gradient)
+{
+    const char *output = gradient ? "gradient" : "result";
+
+    return vs_test_relative_error(vs_program_output(actual->program, output),
+                                  vs_program_output(expected->program, output),
+                                  gradient ? expected->block->count : expected->result_count);
+}

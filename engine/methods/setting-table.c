@@ -23,11 +23,11 @@
      __VA_ARGS__}
 
 static const VsSetting table[] = {
-    SETTING("steps", "600000", "9000", N_("Steps"),
+    SETTING("steps", "600000", "6500", N_("Steps"),
             N_("The length of the run. The learning rate falls through its second half."),
             INTEGER(1, 10000000)),
     SETTING(
-        "size", "512x256", "112x64", N_("Training size"),
+        "size", "512x256", "160x88", N_("Training size"),
         N_("Frames are scaled to cover this size, and cropped to it. Sides are multiples of 4."),
         .type = VS_SETTING_SIZE, .minimum = VS_SSIM_LAB_MIN_SIDE, .maximum = 4096),
     SETTING("seed", "0", NULL, N_("Seed"),
@@ -60,7 +60,7 @@ static const VsSetting table[] = {
 
     SETTING("generator_width", "64", "16", N_("Generator width"),
             N_("Channels of its first layer."), INTEGER(1, 256)),
-    SETTING("generator_blocks", "9", "6", N_("Generator blocks"), N_("Residual blocks."),
+    SETTING("generator_blocks", "9", "4", N_("Generator blocks"), N_("Residual blocks."),
             INTEGER(1, VS_MAX_BLOCKS)),
     SETTING("generator_down", "antialiased", NULL, N_("Generator downsampling"),
             N_("By a blur filter as in CUT, or by strides as in CycleGAN."),
@@ -82,12 +82,12 @@ static const VsSetting table[] = {
             N_("The model is a running average of the generator with this decay; 0 turns it off."),
             NUMBER(0, 0.99999)),
 
-    SETTING("nce_layers", "0,4,8,12,16", NULL, N_("Content layers"),
+    SETTING("nce_layers", "0,4,8,12,16", "0,4,8,12,14", N_("Content layers"),
             N_("The generator’s layers whose patches are compared, in rising order."),
             .type = VS_SETTING_LIST, .minimum = 0, .maximum = VS_MAX_LAYERS - 1),
-    SETTING("nce_patches", "256", NULL, N_("Content patches"), N_("Patches drawn from each layer."),
+    SETTING("nce_patches", "256", "128", N_("Content patches"), N_("Patches drawn from each layer."),
             INTEGER(2, 4096)),
-    SETTING("nce_width", "256", NULL, N_("Content head width"),
+    SETTING("nce_width", "256", "64", N_("Content head width"),
             N_("The size of the vectors that patches are compared as."), INTEGER(1, 4096)),
     SETTING("nce_temperature", "0.07", NULL, N_("Content temperature"),
             N_("Lower values compare patches more sharply."), NUMBER(0.01, 10)),

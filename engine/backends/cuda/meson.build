@@ -30,6 +30,17 @@ cuda_sources = cuda_plan_sources + files(
 )
 cuda_average_sources = {'nccl': files('nccl.c'), 'host': files('through-host.c')}
 
+# Machine code for every family from SM 7.5 on that this nvcc knows, and PTX for those to come.
+known_families = run_command(nvcc, '--list-gpu-arch', check: true).stdout().split()
+family_args = []
+foreach family : ['75', '80', '90', '100', '110', '120']
+  if 'compute_' + family in known_families
+    family_args += '--generate-code=arch=compute_@0@,code=sm_@0@'.format(family)
+    newest_family = family
+  endif
+endforeach
+family_args += '--generate-code=arch=compute_@0@,code=compute_@0@'.format(newest_family)
+
 cuda_kernels = []
 foreach precision, defines : {'f32': [], 'bf16': ['-DVS_REAL_IS_BF16']}
   cuda_kernels += custom_target(
@@ -39,8 +50,7 @@ foreach precision, defines : {'f32': [], 'bf16': ['-DVS_REAL_IS_BF16']}
     command: [
       nvcc,
       '--compile',
-      # Machine code for every family from SM 7.5 on, and PTX for those to come.
-      '--gpu-architecture=all-major',
+      family_args,
       get_option('werror') ? ['--Werror=all-warnings'] : [],
       # The module is C, and links no C++ library.
       '--compiler-options=-fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics',

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Environments and builds, for ./run and the scripts in .ci. The caller sets `root`.
+# Environments and tests, for ./run and the scripts in .ci. The caller sets `root`.
 
 : "${root:?}"
 
@@ -25,7 +25,8 @@ sha256() {
 # Sets `cache`. Conda packages write their folder, unquoted, into scripts and compiler settings,
 # so they break in one whose path has a space or a character special to the shell.
 find_cache() {
-    cache=${XDG_CACHE_HOME:-$HOME/.cache}/verisim
+    local home=~
+    cache=${XDG_CACHE_HOME:-$home/.cache}/verisim
     if [[ $cache != /* || $cache == *[^[:alnum:]/._@+-]* ]]; then
         cache=/var/tmp/verisim-$UID
     fi
@@ -90,17 +91,17 @@ create_environment() {
     mapfile -t packages < <(sed -n '/^dependencies:/,$ s/^ *- *//p' "$file" | tr -d '\r')
     rm -rf "$prefix"
     "$client" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-        "${packages[@]}" || die "${client##*/} could not install the packages of $file"
+        "${packages[@]}" "${@:3}" || die "${client##*/} could not install the packages of $file"
     touch "$prefix/.complete"
 }
 
-# need_environment FILE: sets `prefix` to the environment that FILE describes, made if need be.
+# need_environment FILE [PACKAGE]: sets `prefix` to the environment that has these, made if need be.
 need_environment() {
     local cache sum
     find_cache
     sum=$(sha256 "$1")
-    prefix=$cache/env-${sum:0:16}
-    [[ -e $prefix/.complete ]] || with_lock "$cache/lock" create_environment "$1" "$prefix"
+    prefix=$cache/env-${sum:0:16}${2:+-${2//[^[:alnum:].]/}}
+    [[ -e $prefix/.complete ]] || with_lock "$cache/lock" create_environment "$1" "$prefix" "${@:2}"
 }
 
 # Lets GTK find the icons and schemas of `prefix`.
@@ -114,15 +115,6 @@ use_tools() {
     export PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig
     unset AR CFLAGS CPATH CPPFLAGS C_INCLUDE_PATH LDFLAGS LIBRARY_PATH PKG_CONFIG PKG_CONFIG_PATH \
         PYTHONHOME PYTHONPATH
-}
-
-# configure FOLDER [OPTION]...: starts afresh if the environment or the project's place changed.
-configure() {
-    local folder=$1 wanted="$prefix $root ${*:2}" output wipe=()
-    [[ -e $folder/configured-for && $(<"$folder/configured-for") == "$wanted" ]] && return
-    [[ -d $folder/meson-private ]] && wipe=(--wipe)
-    output=$(meson setup "${wipe[@]}" "${@:2}" "$folder" "$root" 2>&1) || die "$output"
-    echo "$wanted" >"$folder/configured-for"
 }
 
 # run_tests FOLDER [ARGUMENT]...: runs Meson's tests, and ends with the count of test cases.

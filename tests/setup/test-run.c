@@ -185,6 +185,91 @@ static void test_own_commands(Sandbox *sandbox, G_GNUC_UNUSED gconstpointer data
     g_assert_true(
         g_pattern_match_simple("['--build', '*/my clone/build', '--size', 'a b']\n", sandbox->out));
     assert_prints(sandbox, "grep -c pytorch-cpu installs", "1\n");
+    assert_prints(sandbox, "DEVICE=cuda ./link bench >/dev/null; grep -c pytorch-gpu installs",
+                  "1\n");
+}
+
+static void assert_quietly_prints(Sandbox *sandbox, const char *command, const char *expected)
+{
+    assert_prints(sandbox, command, expected);
+    g_assert_cmpstr(sandbox->err, ==, "");
+}
+
+static void test_own_toolkit(Sandbox *sandbox, G_GNUC_UNUSED gconstpointer data)
+{
+    const char *own = "usr/local/cuda/bin/nvcc\n";
+
+    /* Neither a toolkit without cuDNN nor an nvidia-smi without a driver counts. */
+    assert_prints(sandbox,
+                  "cp -r spare/cuda usr/local; mv usr/local/cuda/include usr; "
+                  "mv usr/include/cudnn_version.h .; echo 'exit 9' >bin/nvidia-smi; "
+                  "chmod +x bin/nvidia-smi; ./link built cuda",
+                  "none\n");
+    assert_prints(sandbox, "mv cudnn_version.h usr/include; ./link built cuda", own);
+    shell(sandbox, 0, "[[ -e .cache/verisim/system-cudnn/include/cudnn_version.h ]]");
+    assert_quietly_prints(sandbox, "cp spare/nvidia-smi bin; ./link built cuda", own);
+    assert_prints(sandbox, "VERISIM_CUDA=0 ./link built cuda", "none\n");
+    assert_prints(sandbox, "grep -c create installs", "1\n");
+
+    /* Chosen afresh, it is too new for this driver. */
+    assert_prints(sandbox, "./link built cuda", "conda/bin/nvcc\n");
+    assert_prints(sandbox, "grep -c 'cudnn=9 .* nccl cuda-version>=12,<=12.4$' installs", "1\n");
+    assert_quietly_prints(sandbox, "rm bin/nvidia-smi; ./link built cuda", "conda/bin/nvcc\n");
+    assert_stops(sandbox, "VERISIM_CUDA=yes ./link", "VERISIM_CUDA is 0, 1");
+}
+
+static void test_broken_toolkit(Sandbox *sandbox, G_GNUC_UNUSED gconstpointer data)
+{
+    assert_prints(sandbox,
+                  "cp -r spare/cuda usr/local; touch usr/local/cuda/bin/broken; ./link built cuda",
+                  "none\n");
+    g_assert_nonnull(strstr(sandbox->err, "usr/local/cuda/bin/nvcc failed"));
+    assert_prints(sandbox,
+                  "touch offline; echo 'NVRM version: Kernel Module  580.65.06' >driver; "
+                  "./link built cuda",
+                  "none\n");
+    assert_prints(sandbox, "./link built cuda; grep -c '<=13.0$' installs", "none\n1\n");
+    g_assert_true(
+        g_pattern_match_simple("run: CUDA could not be built*tries again\n", sandbox->err));
+    assert_stops(sandbox, "VERISIM_CUDA=1 ./link", "CUDA was asked for");
+    assert_prints(sandbox, "./link built cuda", "none\n");
+    assert_prints(sandbox, "rm offline; VERISIM_CUDA=1 ./link built cuda", "conda/bin/nvcc\n");
+    /* One that stops working gives way too. */
+    assert_prints(sandbox,
+                  "for bin in .cache/verisim/env-*cuda*/bin; do touch $bin/{broken,nvcc}; done; "
+                  "touch 'my clone/ui/main.sh'; ./link built cuda",
+                  "none\n");
+}
+
+static void test_mpi(Sandbox *sandbox, G_GNUC_UNUSED gconstpointer data)
+{
+    assert_stops(sandbox, "./link mpirun", "this build has no MPI");
+    assert_prints(sandbox, "VERISIM_MPI=1 ./link built mpi", "conda/bin/mpicc\n");
+    assert_quietly_prints(sandbox, "./link mpirun -n 2 | grep -c 'env-.*/mpirun -n 2$'", "1\n");
+    assert_prints(sandbox, "PATH=$PATH:$HOME/spare/mpi/bin ./link built mpi",
+                  "spare/mpi/bin/mpicc\n");
+    assert_prints(sandbox, "cp spare/mpi/bin/* bin; touch bin/broken; ./link built mpi", "none\n");
+    assert_stops(sandbox, "VERISIM_MPI=1 ./link", "the build with the MPI of");
+    assert_prints(sandbox, "grep -c openmpi installs", "1\n");
+}
+
+static void test_prepared_cluster(Sandbox *sandbox, G_GNUC_UNUSED gconstpointer data)
+{
+    shell(sandbox, 0, "./link prepare");
+    assert_prints(sandbox, "grep -c 'cuda-version>=12,<=12.9$' installs", "1\n");
+
+    /* A compute node: offline, with a driver and an MPI but no build tools, while the lock is held.
+     */
+    assert_quietly_prints(
+        sandbox,
+        "cp spare/nvidia-smi spare/mpi/bin/* bin; rm tools/*; touch offline stamp; "
+        "exec 8<'my clone/build.lock'; flock 8; cd bin; "
+        "for i in 1 2 3; do timeout 60 ../link built cuda & done; wait; "
+        "../link built mpi; find ../my* ../.cache -newer ../stamp",
+        "conda/bin/nvcc\nconda/bin/nvcc\nconda/bin/nvcc\nnone\n");
+    /* A node that cannot rebuild does not take CUDA away from the others. */
+    assert_stops(sandbox, "touch 'my clone/ui/main.sh'; ./link", "the build failed");
+    shell(sandbox, 0, "grep -q ^nvcc=/ 'my clone/build/ready'");
 }
 
 int main(int argc, char **argv)
@@ -197,5 +282,9 @@ int main(int argc, char **argv)
     g_test_add("/run/several-at-once", Sandbox, NULL, set_up, test_several_at_once, tear_down);
     g_test_add("/run/follows-changes", Sandbox, NULL, set_up, test_follows_changes, tear_down);
     g_test_add("/run/own-commands", Sandbox, NULL, set_up, test_own_commands, tear_down);
+    g_test_add("/run/own-toolkit", Sandbox, NULL, set_up, test_own_toolkit, tear_down);
+    g_test_add("/run/broken-toolkit", Sandbox, NULL, set_up, test_broken_toolkit, tear_down);
+    g_test_add("/run/mpi", Sandbox, NULL, set_up, test_mpi, tear_down);
+    g_test_add("/run/prepared-cluster", Sandbox, NULL, set_up, test_prepared_cluster, tear_down);
     return g_test_run();
 }

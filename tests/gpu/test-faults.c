@@ -134,7 +134,7 @@ static void test_team_averages(void)
 
     g_assert_cmpfloat(disagreement(on_gpu, on_cpu), <, 1e-5);
     /* The averages cut each step after the first into two graphs. */
-    g_assert_cmpint(fake->graph_launches, ==, 2 * (STEPS - 1));
+    g_assert_cmpint(fake->graph_launches, ==, 2 * (gint64)(STEPS - 1));
 }
 
 static void test_lost_device_saves_nothing(void)

@@ -44,6 +44,7 @@ gboolean vs_gpu_wait(VsGpu *gpu, GError **error)
     while ((status = cudaStreamQuery(gpu->stream)) == cudaErrorNotReady) {
         ncclResult_t of_peers = ncclSuccess;
 
+        cudaGetLastError(); /* being busy is no error for a later call to find */
         if (!NCCL(error, ncclCommGetAsyncError, gpu->peers, &of_peers) ||
             !check(of_peers, "ncclAllReduce", error))
             return FALSE;

@@ -20,12 +20,12 @@ gboolean vs_gpu_launch(VsGpu *gpu, VsKernel kernel, gboolean bf16, VsGrid grid,
                        const VsKernelArgs *args, GError **error)
 {
     VsLaunch launch = vs_launch_for(grid);
-    const dim3 blocks = {vs_launch_blocks(&launch), 1, 1};
-    const dim3 threads = {VS_BLOCK_THREADS, 1, 1};
+    const dim3 grid_dim = {vs_launch_blocks(&launch), 1, 1};
+    const dim3 block_dim = {VS_BLOCK_THREADS, 1, 1};
     void *parameters[] = {(void *)args, &launch};
 
     return VS_CUDA(error, cudaLaunchKernel,
-                   (bf16 ? vs_cuda_kernels_bf16 : vs_cuda_kernels_f32)[kernel], blocks, threads,
+                   (bf16 ? vs_cuda_kernels_bf16 : vs_cuda_kernels_f32)[kernel], grid_dim, block_dim,
                    parameters, 0, gpu->stream);
 }
 

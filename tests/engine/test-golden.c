@@ -4,6 +4,7 @@
 #include "engine/media/image-file.h"
 #include "engine/media/weights.h"
 #include "engine/methods/recipe.h"
+#include "engine/nets/model-file.h"
 #include "engine/translate/translator.h"
 #include "tests/engine/fixture.h"
 #include "tests/support/support.h"
@@ -223,6 +224,35 @@ static void test_checkpoint(gconstpointer stem)
     g_assert_cmpint(vs_test_largest_level_error(result, expected), <=, 1);
 }
 
+static void test_export_equals_pytorchs_file(gconstpointer name)
+{
+    g_autoptr(VsTensorSet) original = read_golden(name);
+
+    if (!original)
+        return;
+
+    g_autoptr(VsBackend) backend = vs_test_backend("f32");
+    g_autoptr(VsStore) store = vs_store_new(backend, 0);
+    VsGenerator generator;
+    VsSize scale;
+
+    g_assert_true(vs_model_import(store, original, &generator, &scale, NULL));
+
+    g_autoptr(VsTensorSet) ours =
+        vs_model_export(store, vs_store_block(store, "G"), &generator, scale, NULL);
+
+    g_assert_cmpuint(ours->tensors->len, ==, original->tensors->len);
+    for (guint i = 0; i < original->tensors->len; i++) {
+        const VsTensor *expected = original->tensors->pdata[i];
+        const VsTensor *actual = tensor(ours, expected->name, "");
+
+        g_assert_cmpmem(actual->dims, actual->rank * sizeof(gint64), expected->dims,
+                        expected->rank * sizeof(gint64));
+        g_assert_cmpfloat(vs_test_largest_error(actual->data, expected->data, actual->count), ==,
+                          0.0);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -234,5 +264,9 @@ int main(int argc, char **argv)
     g_test_add_data_func("/golden/pth/cut", "cut_net_G", test_checkpoint);
     g_test_add_data_func("/golden/pth/cyclegan", "cyclegan_net_G_A", test_checkpoint);
     g_test_add_data_func("/golden/pth/legacy", "cyclegan_legacy_net_G_A", test_checkpoint);
+    g_test_add_data_func("/golden/export/cut", "golden/cut_net_G.pth",
+                         test_export_equals_pytorchs_file);
+    g_test_add_data_func("/golden/export/cyclegan", "golden/cyclegan_net_G_A.pth",
+                         test_export_equals_pytorchs_file);
     return g_test_run();
 }

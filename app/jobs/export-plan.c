@@ -23,13 +23,12 @@ static void tally(VsExportPlan *plan, const VsFrame *frame, int change)
         plan->masks += change;
 }
 
-VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, VsDomainKind domain)
+VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot)
 {
-    const VsDomainContent *content = &snapshot->domains[domain];
+    const VsDomainContent *content = &snapshot->domains[VS_SYNTHETIC];
     VsExportPlan *plan = g_new(VsExportPlan, 1);
 
     *plan = (VsExportPlan){.snapshot = vs_project_snapshot_ref(snapshot),
-                           .domain = domain,
                            .frames = g_ptr_array_new(),
                            .left_out = g_ptr_array_new_with_free_func(free_left_out)};
     for (guint i = 0; i < content->frames->len; i++) {

@@ -129,7 +129,7 @@ static gboolean check_sources(const Export *export, GError **error)
 
         for (guint i = 0; i < datasets->len; i++) {
             const VsDataset *dataset = datasets->pdata[i];
-            if (domain == plan->domain && dataset->missing)
+            if (domain == VS_SYNTHETIC && dataset->missing)
                 return vs_fail(error, VS_ERROR_BAD_INPUT,
                                _("%s, whose frames are to be exported, is no longer there"),
                                vs_file_label(dataset->folder));
@@ -170,7 +170,7 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
 
     if (!snapshot)
         return FALSE;
-    export->result.plan = vs_export_plan_new(snapshot, vs_direction_source(record->direction));
+    export->result.plan = vs_export_plan_new(snapshot);
     if (!check_sources(export, error))
         return FALSE;
 

@@ -13,16 +13,14 @@ typedef struct {
 
 typedef struct {
     VsProjectSnapshot *snapshot;
-    VsDomainKind domain; /* the one that the run translates from */
-    GPtrArray *frames;   /* VsFrame: what goes in */
-    guint masks;         /* how many of those have a label */
+    GPtrArray *frames; /* VsFrame: what goes in */
+    guint masks;       /* how many of those have a label */
     guint splits[VS_SPLIT_COUNT];
     GPtrArray *left_out; /* VsLeftOut */
 } VsExportPlan;
 
-/* What an export would hold. It only counts, so any thread may call it. Pass the domain that
- * vs_direction_source() gives for the run. */
-VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, VsDomainKind domain);
+/* What an export would hold. It only counts, so any thread may call it. */
+VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot);
 void vs_export_plan_free(VsExportPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsExportPlan, vs_export_plan_free)
 

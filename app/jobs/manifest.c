@@ -79,7 +79,7 @@ static gboolean write_class_names(const GPtrArray *classes, const char *folder, 
 gboolean vs_manifest_write(const VsExportPlan *plan, const VsOrigin *origin, const char *folder,
                            GError **error)
 {
-    const GPtrArray *classes = plan->snapshot->domains[plan->domain].classes;
+    const GPtrArray *classes = plan->snapshot->domains[VS_SYNTHETIC].classes;
     g_autoptr(JsonObject) manifest = vs_document_new("verisim-dataset");
     JsonObject *run = vs_json_add_object(manifest, "run");
 

@@ -43,8 +43,7 @@ static gboolean check_same_kind(const VsRunRecord *record, const VsTrainRequest 
                                 GError **error)
 {
     return check_kept("method", request->method, vs_settings_method(record->settings), error) &&
-           check_kept("preset", request->preset, vs_settings_preset(record->settings), error) &&
-           check_kept("direction", request->direction, vs_direction_name(record->direction), error);
+           check_kept("preset", request->preset, vs_settings_preset(record->settings), error);
 }
 
 static VsCheckpoint *find_checkpoint(VsJob *job, const char *folder, const VsRunRecord *record,
@@ -119,8 +118,7 @@ static gboolean plan(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *req
     const VsBackendInfo *backend = vs_engine_info(engine, NULL, error);
     VsRunRecord *record = run->record;
 
-    if (!backend ||
-        (request->direction && !vs_direction_parse(request->direction, &record->direction, error)))
+    if (!backend)
         return FALSE;
     record->precision = g_strdup(backend->precision);
     record->settings = vs_settings_new(

@@ -14,7 +14,6 @@ typedef struct {
     gboolean resume;
     const char *method;
     const char *preset;
-    const char *direction;       /* "to-real" or "to-virtual" */
     const char *const *settings; /* "name=value", ..., NULL; "steps=N" also extends a run */
 } VsTrainRequest;
 

@@ -52,8 +52,7 @@ static gboolean build_task(VsBackend *backend, gpointer data, GError **error)
 {
     const Call *call = data;
     VsTraining *self = call->self;
-    VsTrainingData frames =
-        vs_run_frames_training_data(self->frames, self->record->direction, self->settings);
+    VsTrainingData frames = vs_run_frames_training_data(self->frames, self->settings);
     gboolean exact = g_str_equal(vs_backend_info(backend)->precision, self->record->precision);
 
     self->trainer = vs_trainer_new(backend, self->settings, &frames, error);
@@ -205,8 +204,7 @@ static GPtrArray *new_images(void)
 
 static gboolean choose_preview_sources(VsTraining *self, GError **error)
 {
-    GPtrArray *frames =
-        vs_run_frames_of(self->frames, vs_direction_source(self->record->direction));
+    GPtrArray *frames = vs_run_frames_of(self->frames, VS_SYNTHETIC);
     guint count = MIN(frames->len, VS_PREVIEW_FRAMES);
 
     self->preview_sources = new_images();

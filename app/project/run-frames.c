@@ -296,12 +296,10 @@ static gboolean load_frame(gpointer data, guint index, VsTrainingFrame *loaded, 
     return TRUE;
 }
 
-VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, VsDirection direction,
-                                           const VsSettings *settings)
+VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, const VsSettings *settings)
 {
-    VsDomainKind from = vs_direction_source(direction);
-    Domain *source = &frames->domains[from];
-    Domain *target = &frames->domains[from == VS_REAL ? VS_SYNTHETIC : VS_REAL];
+    Domain *source = &frames->domains[VS_SYNTHETIC];
+    Domain *target = &frames->domains[VS_REAL];
     gboolean guided = vs_settings_switch(settings, "mask_guidance") && source->has_masks &&
                       target->has_masks && frames->shared_classes > 0;
 

@@ -23,5 +23,4 @@ GPtrArray *vs_run_frames_of(const VsRunFrames *frames, VsDomainKind domain);
 /* A file whose size is no longer the one recorded, or NULL. */
 const char *vs_run_frames_changed(const VsRunFrames *frames);
 /* What a trainer needs. `frames` must outlive it. */
-VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, VsDirection direction,
-                                           const VsSettings *settings);
+VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, const VsSettings *settings);

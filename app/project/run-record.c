@@ -87,7 +87,6 @@ static void describe_start(const VsRunRecord *record, JsonObject *object)
 
     json_object_set_string_member(object, "method", vs_settings_method(record->settings));
     json_object_set_string_member(object, "preset", vs_settings_preset(record->settings));
-    json_object_set_string_member(object, "direction", vs_direction_name(record->direction));
     json_object_set_string_member(object, "precision", record->precision);
 
     JsonObject *settings = vs_json_add_object(object, "settings");
@@ -160,7 +159,6 @@ static gboolean read_config(VsRunRecord *record, const char *folder, GError **er
     g_autoptr(JsonObject) config = vs_document_read(folder, VS_RUN_CONFIG, error);
     const char *method = vs_json_text(config, "method");
     const char *preset = vs_json_text(config, "preset");
-    const char *direction = vs_json_text(config, "direction");
     JsonObject *values = vs_json_object(config, "settings");
     g_autoptr(GError) cause = NULL;
 
@@ -168,12 +166,11 @@ static gboolean read_config(VsRunRecord *record, const char *folder, GError **er
         return FALSE;
     record->precision = g_strdup(vs_json_text(config, "precision"));
     record->created = vs_json_count(config, "created");
-    if (!method || !preset || !direction || !values || !record->precision)
+    if (!method || !preset || !values || !record->precision)
         return vs_document_damaged(folder, VS_RUN_CONFIG, error);
 
     record->settings = vs_settings_new(method, preset, &cause);
-    if (record->settings && parse_settings(record->settings, values, &cause) &&
-        vs_direction_parse(direction, &record->direction, &cause))
+    if (record->settings && parse_settings(record->settings, values, &cause))
         return TRUE;
     return vs_fail(error, VS_ERROR_BAD_INPUT, "%s/%s: %s", vs_file_label(folder), VS_RUN_CONFIG,
                    cause->message);

@@ -12,7 +12,6 @@
 typedef struct {
     /* Fixed when the run is made. */
     VsSettings *settings; /* before any change */
-    VsDirection direction;
     char *precision;
     gint64 created;
 
@@ -34,7 +33,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsRunRecord, vs_run_record_free)
 gboolean vs_run_write_config(const VsRunRecord *record, const char *folder, GError **error);
 gboolean vs_run_write_changes(const VsRunRecord *record, const char *folder, GError **error);
 gboolean vs_run_write_status(const VsRunRecord *record, const char *folder, GError **error);
-/* Adds the method, direction, settings and changes to another document. */
+/* Adds the method, settings and changes to another document. */
 void vs_run_record_describe(const VsRunRecord *record, JsonObject *object);
 
 /* The settings for the step after `step`. G_MAXINT gives the newest. */

@@ -93,7 +93,6 @@ static VsRunSnapshot *take_snapshot(const char *name, const char *folder, VsCurv
     run->state = true_state(record->state, locked);
     run->message = run->state == VS_RUN_FAILED ? g_strdup(record->message) : NULL;
     run->settings = vs_run_settings_at(record, G_MAXINT);
-    run->direction = record->direction;
     run->created = record->created;
     run->steps = vs_settings_integer(run->settings, "steps");
     run->changes = g_ptr_array_ref(record->changes);

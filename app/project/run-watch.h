@@ -13,9 +13,8 @@ typedef struct {
     char *name;
     char *folder;
     VsRunState state;
-    char *message;        /* why it failed or cannot be read; else NULL */
-    VsSettings *settings; /* with all changes applied; NULL if the run cannot be read */
-    VsDirection direction;
+    char *message;         /* why it failed or cannot be read; else NULL */
+    VsSettings *settings;  /* with all changes applied; NULL if the run cannot be read */
     gint64 created;        /* seconds since 1970 */
     int steps_done, steps; /* of `steps_done`, those after the last checkpoint are lost in a kill */
     double seconds_left;   /* negative while it is unknown */

@@ -14,28 +14,6 @@ const char *vs_domain_name(VsDomainKind domain)
     return domain == VS_REAL ? "real" : "synthetic";
 }
 
-const char *vs_direction_name(VsDirection direction)
-{
-    return direction == VS_TO_REAL ? "to-real" : "to-virtual";
-}
-
-gboolean vs_direction_parse(const char *name, VsDirection *direction, GError **error)
-{
-    for (VsDirection each = VS_TO_REAL; each <= VS_TO_VIRTUAL; each++) {
-        if (g_str_equal(name, vs_direction_name(each))) {
-            *direction = each;
-            return TRUE;
-        }
-    }
-    return vs_fail(error, VS_ERROR_INVALID_SETTING,
-                   _("The direction is to-real or to-virtual, not “%s”"), vs_file_label(name));
-}
-
-VsDomainKind vs_direction_source(VsDirection direction)
-{
-    return direction == VS_TO_REAL ? VS_SYNTHETIC : VS_REAL;
-}
-
 gboolean vs_run_name_check(const char *name, GError **error)
 {
     gboolean plain = g_utf8_validate(name, -1, NULL) && *name && *name != '.' && *name != '-';

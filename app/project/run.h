@@ -7,15 +7,6 @@
 /* "synthetic" or "real": for files and the command line, so not translated. */
 const char *vs_domain_name(VsDomainKind domain);
 
-typedef enum { VS_TO_REAL, VS_TO_VIRTUAL } VsDirection;
-
-/* "to-real" or "to-virtual": for files and the command line, so not translated. */
-const char *vs_direction_name(VsDirection direction);
-/* Fails with VS_ERROR_INVALID_SETTING. */
-gboolean vs_direction_parse(const char *name, VsDirection *direction, GError **error);
-/* The domain that is translated from. */
-VsDomainKind vs_direction_source(VsDirection direction);
-
 typedef enum {
     VS_RUN_TRAINING,
     VS_RUN_PAUSED,

@@ -81,11 +81,9 @@ static void refresh(GtkWidget *page)
     gtk_widget_set_visible(GTK_WIDGET(self->empty), !item);
 
     VsProjectSnapshot *snapshot = vs_study_snapshot(self->study);
-    VsDomainKind domain =
-        vs_direction_source(item && item->snapshot ? item->snapshot->direction : VS_TO_REAL);
-    if (!self->plan || self->plan->snapshot != snapshot || self->plan->domain != domain) {
+    if (!self->plan || self->plan->snapshot != snapshot) {
         g_clear_pointer(&self->plan, vs_export_plan_free);
-        self->plan = vs_export_plan_new(snapshot, domain);
+        self->plan = vs_export_plan_new(snapshot);
         show_plan(self, self->plan);
     }
     if (item && !self->exporting) {

@@ -178,8 +178,7 @@ static void refresh(GtkWidget *page)
     VsRunItem *item = vs_study_selected_run(self->study);
     VsRunSnapshot *run = vs_run_item_usable(item);
     VsProjectSnapshot *snapshot = vs_study_snapshot(self->study);
-    VsDomainKind domain = vs_direction_source(run ? run->direction : VS_TO_REAL);
-    gboolean ready = run && snapshot->domains[domain].frames->len > 0;
+    gboolean ready = run && snapshot->domains[VS_SYNTHETIC].frames->len > 0;
     gtk_widget_set_visible(self->toolbar, item != NULL);
     gtk_widget_set_visible(self->tools, ready);
     gtk_widget_set_visible(self->content, ready);
@@ -193,10 +192,10 @@ static void refresh(GtkWidget *page)
         vs_status_page_set_text(self->empty, _("Nothing to Inspect Yet"), vs_run_item_lack(item));
         return;
     }
-    if (self->listed != &snapshot->domains[domain]) {
-        self->listed = &snapshot->domains[domain];
+    if (self->listed != &snapshot->domains[VS_SYNTHETIC]) {
+        self->listed = &snapshot->domains[VS_SYNTHETIC];
         g_autoptr(VsFrameList) list =
-            vs_frame_list_new(vs_study_project(self->study), snapshot, domain);
+            vs_frame_list_new(vs_study_project(self->study), snapshot, VS_SYNTHETIC);
         gtk_single_selection_set_model(self->frames, G_LIST_MODEL(list));
     }
     follow_model(self, run);

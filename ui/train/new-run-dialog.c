@@ -19,7 +19,7 @@ struct _VsNewRunDialog {
     AdwDialog parent_instance;
     AdwPreferencesGroup *main_group;
     GtkEditable *name_row;
-    AdwComboRow *method_row, *preset_row, *direction_row;
+    AdwComboRow *method_row, *preset_row;
     AdwExpanderRow *settings_row;
     GtkLabel *balance_warning, *verdict;
     GtkWidget *start_button;
@@ -187,8 +187,6 @@ static void on_start(VsNewRunDialog *self)
                                     .run = name,
                                     .method = chosen_method(self)->name,
                                     .preset = chosen_preset(self),
-                                    .direction = vs_direction_name(
-                                        adw_combo_row_get_selected(self->direction_row)),
                                     .settings = (const char *const *)settings,
                                 });
     g_signal_emit(self, started_signal, 0);
@@ -219,7 +217,6 @@ static void vs_new_run_dialog_class_init(VsNewRunDialogClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, preset_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, balance_warning);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, settings_row);
-    gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, direction_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, verdict);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, start_button);
     gtk_widget_class_bind_template_callback(widget_class, check);

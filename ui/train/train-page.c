@@ -73,8 +73,6 @@ static char *recipe_text(VsTrainPage *self, VsRunItem *item)
     if (settings) {
         vs_append_part(text, "%s", vs_method_find(vs_settings_method(settings))->title);
         vs_append_part(text, "%s", vs_settings_preset(settings));
-        if (item->snapshot->direction == VS_TO_VIRTUAL)
-            vs_append_part(text, "%s", _("real to synthetic"));
     }
     if (vs_study_snapshot(self->study)->domains[VS_REAL].simulated)
         vs_append_part(text, "%s", _("simulated “real” frames"));

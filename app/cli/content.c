@@ -4,15 +4,18 @@
 
 #include <glib/gi18n-lib.h>
 
-static void say_classes(VsCall *call, const GPtrArray *classes)
+static void say_classes(VsCall *call, const GPtrArray *classes, gboolean color_masks)
 {
     for (guint i = 0; i < classes->len; i++) {
         const VsClass *class = classes->pdata[i];
+        g_autofree char *value = color_masks && class->value == class->color
+                                     ? g_strdup_printf("#%06x", class->value)
+                                     : g_strdup_printf("%u", class->value);
 
         if (class->ignored)
-            vs_say(call, _("  %8u          ignored"), class->value);
+            vs_say(call, _("  %8s          ignored"), value);
         else
-            vs_say(call, "  %8u  %5.1f%%  %s", class->value, 100 * class->share, class->name);
+            vs_say(call, "  %8s  %5.1f%%  %s", value, 100 * class->share, class->name);
     }
 }
 
@@ -20,10 +23,12 @@ void vs_say_frames(VsCall *call, const char *title, const GPtrArray *frames,
                    const GPtrArray *classes)
 {
     guint masks = 0, blanks = 0, splits[VS_SPLIT_COUNT] = {0};
+    gboolean color_masks = FALSE;
 
     for (guint i = 0; i < frames->len; i++) {
         const VsFrame *frame = frames->pdata[i];
         masks += frame->mask_path != NULL;
+        color_masks |= frame->dataset->color_masks;
         if (frame->blank)
             blanks++;
         else
@@ -37,7 +42,7 @@ void vs_say_frames(VsCall *call, const char *title, const GPtrArray *frames,
            splits[VS_SPLIT_TRAIN], splits[VS_SPLIT_VALIDATION], splits[VS_SPLIT_TEST], blanks);
     if (classes->len > 0)
         vs_say(call, _("     value   share  class"));
-    say_classes(call, classes);
+    say_classes(call, classes, color_masks);
 }
 
 void vs_tell_problem(VsCall *call, JsonArray *array, const char *path, const char *kind,

@@ -50,6 +50,17 @@ char *vs_path_relative(const char *path, const char *folder)
     return g_string_free_and_steal(g_string_append(way, rest + (*rest == '/')));
 }
 
+char *vs_path_after_move(const char *was, const char *way, const char *project_folder)
+{
+    g_autofree char *stayed = g_canonicalize_filename(was, project_folder);
+    g_autofree char *moved = g_canonicalize_filename(way, project_folder);
+    gboolean has_moved =
+        vs_path_is_within(moved, project_folder) ||
+        (!g_file_test(stayed, G_FILE_TEST_EXISTS) && g_file_test(moved, G_FILE_TEST_EXISTS));
+
+    return has_moved ? g_steal_pointer(&moved) : g_steal_pointer(&stayed);
+}
+
 const char *vs_path_name(const char *path)
 {
     return strrchr(path, '/') + 1;

@@ -11,6 +11,9 @@ char *vs_path_real(const char *path);
 gboolean vs_path_is_within(const char *path, const char *folder);
 /* The way from `folder` to `path`, both absolute. g_canonicalize_filename() undoes it. */
 char *vs_path_relative(const char *path, const char *folder);
+/* Where something is now that lay at `was`, and at `way` from a project that may have moved since,
+ * with it or without. */
+char *vs_path_after_move(const char *was, const char *way, const char *project_folder);
 /* The last part of an absolute `path`. */
 const char *vs_path_name(const char *path);
 /* That part without its extension. */

@@ -82,14 +82,8 @@ static char *load_path(sqlite3_stmt *row, int column, const char *folder)
 /* From a column with the folder as it was, and the next with the way from the project. */
 static char *load_folder(const VsDatabase *database, sqlite3_stmt *row, int column)
 {
-    const char *project = vs_database_folder(database);
-    g_autofree char *stayed = load_path(row, column, project);
-    g_autofree char *moved = load_path(row, column + 1, project);
-    gboolean has_moved =
-        vs_path_is_within(moved, project) ||
-        (!g_file_test(stayed, G_FILE_TEST_EXISTS) && g_file_test(moved, G_FILE_TEST_EXISTS));
-
-    return has_moved ? g_steal_pointer(&moved) : g_steal_pointer(&stayed);
+    return vs_path_after_move(vs_database_text(row, column), vs_database_text(row, column + 1),
+                              vs_database_folder(database));
 }
 
 static void load_frames(VsDatabase *database, VsDataset *dataset, GHashTable *names)

@@ -144,13 +144,8 @@ static gboolean read_file(const Reading *reading, JsonObject *object, char **pat
     if (!stayed || !reading->first_project_folder)
         return damaged(reading);
 
-    /* A project may have moved with its frames, or without. */
     g_autofree char *way = vs_path_relative(stayed, reading->first_project_folder);
-    g_autofree char *moved = g_canonicalize_filename(way, reading->project_folder);
-    gboolean has_moved = g_file_test(moved, G_FILE_TEST_EXISTS) &&
-                         (vs_path_is_within(moved, reading->project_folder) ||
-                          !g_file_test(stayed, G_FILE_TEST_EXISTS));
-    *path = has_moved ? g_steal_pointer(&moved) : g_steal_pointer(&stayed);
+    *path = vs_path_after_move(stayed, way, reading->project_folder);
 
     gint64 size = file_size(*path, reading->error);
     if (size != vs_json_count(object, "bytes"))

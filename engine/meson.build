@@ -5,6 +5,7 @@ subdir('ops')
 subdir('backends/cpu')
 
 gmodule_dep = dependency('gmodule-no-export-2.0', include_type: 'system')
+subdir('backends/mpi')
 nvcc = find_program('nvcc', required: get_option('cuda'))
 if nvcc.found()
   subdir('backends/cuda')

@@ -49,9 +49,22 @@ char *vs_preset_text(const char *preset, double paper_seconds)
 char *vs_device_text(const VsBackendInfo *backend)
 {
     g_autofree char *device = g_ascii_strup(backend->device, -1);
+    if (!backend->why_not_cuda)
+        return g_strdup_printf(_("GPU, %s"), backend->precision);
     return g_strdup_printf(
         g_dngettext(GETTEXT_PACKAGE, "%s, %d thread, %s", "%s, %d threads, %s", backend->threads),
         device, backend->threads, backend->precision);
+}
+
+char *vs_machine_text(const VsDoctorReport *machine)
+{
+    if (!machine)
+        return NULL;
+    if (machine->gpu_is_owed)
+        return g_strdup(machine->cuda_reason);
+    if (machine->cuda_reason)
+        return g_strdup_printf(_("The CPU computes. CUDA is not used: %s"), machine->cuda_reason);
+    return g_strdup_printf(_("The GPU computes: %s"), machine->backend->details);
 }
 
 char *vs_path_text(const char *path)

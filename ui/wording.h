@@ -1,8 +1,8 @@
 /* Phrases that more than one page uses. All are translated, and none is markup. */
 #pragma once
 
+#include "app/jobs/doctor.h"
 #include "app/project/project.h"
-#include "engine/backends/device.h"
 
 /* Adds to a line whose parts have dots between them. */
 void vs_append_part(GString *line, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -12,5 +12,7 @@ char *vs_frame_count_text(guint frames, guint masks);
 /* What a preset is good for. `paper_seconds` is 0 while it is unknown. */
 char *vs_preset_text(const char *preset, double paper_seconds);
 char *vs_device_text(const VsBackendInfo *backend);
+/* What computes, and why CUDA does not. NULL while `machine` is. */
+char *vs_machine_text(const VsDoctorReport *machine);
 /* With ~ for the home folder. */
 char *vs_path_text(const char *path);

@@ -1,11 +1,16 @@
 #include "app/cli/command.h"
 
+#include "app/jobs/teamwork.h"
+#include "engine/backends/mpi/launch.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
+
+/* For how many seconds a rank that has failed waits to be heard, before it ends the others. */
+enum { PATIENCE = 30 };
 
 static gboolean wants_json;
 static char *device, *precision;
@@ -87,14 +92,16 @@ static gboolean parse(const VsCommand *command, GStrv words, VsCall *call, GErro
     return FALSE;
 }
 
-static int report_failure(const GError *error)
+static int report_failure(const GError *error, gboolean aloud)
 {
-    g_printerr("verisim: %s\n", error->message);
-    if (error->domain != G_OPTION_ERROR &&
-        !g_error_matches(error, VS_ERROR, VS_ERROR_INVALID_SETTING))
-        return VS_EXIT_FAILED;
-    g_printerr(_("“%s --help” lists the options.\n"), g_get_prgname());
-    return VS_EXIT_USAGE;
+    gboolean is_misuse = error->domain == G_OPTION_ERROR ||
+                         g_error_matches(error, VS_ERROR, VS_ERROR_INVALID_SETTING);
+
+    if (aloud)
+        g_printerr("verisim: %s\n", error->message);
+    if (aloud && is_misuse)
+        g_printerr(_("“%s --help” lists the options.\n"), g_get_prgname());
+    return is_misuse ? VS_EXIT_USAGE : VS_EXIT_FAILED;
 }
 
 static gboolean print_answer(const VsCall *call)
@@ -109,6 +116,45 @@ static gboolean print_answer(const VsCall *call)
     return FALSE;
 }
 
+static int conclude(const VsCall *call, const GError *error, gboolean aloud)
+{
+    if (error)
+        json_object_set_string_member(call->json, "error", vs_file_label(error->message));
+
+    gboolean printed = print_answer(call);
+    if (error)
+        return report_failure(error, aloud);
+    return printed ? VS_EXIT_DONE : VS_EXIT_FAILED;
+}
+
+static int run(const VsCommand *command, VsCall *call, const VsTeam *team)
+{
+    g_autoptr(GError) error = NULL;
+
+    call->engine = command->computes ? vs_engine_new_in_team(device, precision, team) : NULL;
+    if (command->run(call, &error))
+        vs_team_meet(team, &error);
+
+    /* Rank 0 speaks for all whom it has heard. */
+    gboolean heard = !error || team->size == 1 || team->give_up(team, error, PATIENCE);
+    int status = conclude(call, error, team->rank == 0 || !heard);
+    g_clear_object(&call->engine);
+    return status;
+}
+
+static int run_in_team(const VsCommand *command, VsCall *call)
+{
+    g_autoptr(GError) error = NULL;
+    VsTeam *team = vs_team_join(&error);
+
+    if (!team)
+        return conclude(call, error, TRUE);
+
+    int status = run(command, call, team);
+    team->leave(team);
+    return status;
+}
+
 int vs_command_main(const VsCommand *command, GStrv words)
 {
     g_autofree char *program = g_strconcat("verisim ", command->name, NULL);
@@ -116,19 +162,17 @@ int vs_command_main(const VsCommand *command, GStrv words)
     g_autoptr(JsonObject) json = json_object_new();
     g_autoptr(GError) error = NULL;
     VsCall call = {.text = text, .json = json};
+    VsTask task = vs_launched_task();
+    int status = VS_EXIT_DONE;
 
+    /* The other tasks leave without a status, at which a launcher would end rank 0 mid-word. */
     g_set_prgname(program);
-    if (parse(command, words, &call, &error)) {
-        call.engine = command->computes ? vs_engine_new(device, precision) : NULL;
-        command->run(&call, &error);
-    }
-    if (error)
-        json_object_set_string_member(json, "error", vs_file_label(error->message));
-
-    gboolean printed = print_answer(&call);
-    g_clear_object(&call.engine);
+    if (!parse(command, words, &call, &error))
+        status = task.rank == 0 ? conclude(&call, error, TRUE) : VS_EXIT_DONE;
+    else if (command->in_team && task.size > 1)
+        status = run_in_team(command, &call);
+    else if (task.rank == 0)
+        status = run(command, &call, &vs_alone);
     g_strfreev(call.operands);
-    if (error)
-        return report_failure(error);
-    return printed ? VS_EXIT_DONE : VS_EXIT_FAILED;
+    return status;
 }

@@ -20,6 +20,7 @@ typedef struct {
     const char *summary;
     const GOptionEntry *options;
     gboolean computes; /* takes --device and --precision */
+    gboolean in_team;  /* is shared among the tasks of mpirun; otherwise rank 0 runs it alone */
     gboolean (*run)(VsCall *call, GError **error);
 } VsCommand;
 

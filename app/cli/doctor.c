@@ -28,7 +28,8 @@ static void describe(VsCall *call, const VsDoctorReport *report)
 
     JsonObject *cuda = vs_json_add_object(call->json, "cuda");
     json_object_set_boolean_member(cuda, "built", report->cuda_built);
-    json_object_set_string_member(cuda, "reason", report->cuda_reason);
+    json_object_set_string_member(cuda, "reason", report->cuda_reason ? report->cuda_reason : "");
+    json_object_set_boolean_member(cuda, "owed", report->gpu_is_owed);
 
     vs_say(call, "Verisim %s", VS_VERSION);
     vs_say(call, _("Device: %s (%s)"), backend->device, backend->details);
@@ -36,10 +37,10 @@ static void describe(VsCall *call, const VsDoctorReport *report)
     vs_say(call, _("Memory: %s"), memory);
     vs_say(call,
            backend->native_bf16 ? _("Precision: %s")
-                                : _("Precision: %s (this processor has no fast bf16 instructions)"),
+                                : _("Precision: %s (this device has no fast bf16 instructions)"),
            backend->precision);
     if (report->cuda_reason)
-        vs_say(call, _("CUDA: %s"), report->cuda_reason);
+        vs_say(call, _("CUDA is not used: %s"), report->cuda_reason);
     vs_say(call, _("Default preset: %s"), report->default_preset);
 }
 

@@ -63,5 +63,6 @@ const VsCommand vs_export_command = {
     .summary = N_("Writes a run's translations with their labels, as a dataset"),
     .options = options,
     .computes = TRUE,
+    .in_team = TRUE,
     .run = run,
 };

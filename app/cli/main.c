@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
+#include "engine/backends/mpi/launch.h"
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
@@ -33,16 +34,18 @@ int main(int argc, char **argv)
     textdomain(GETTEXT_PACKAGE);
     vs_terminal_set_up();
 
+    for (guint i = 0; argc > 1 && i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(argv[1], commands[i]->name))
+            return vs_command_main(commands[i], argv + 1);
+    if (vs_launched_task().rank > 0)
+        return VS_EXIT_DONE;
+
     if (argc < 2) {
         g_autoptr(GError) error = NULL;
         vs_become_studio(NULL, &error);
         g_printerr("verisim: %s\n", error->message);
         return VS_EXIT_FAILED;
     }
-    for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (g_str_equal(argv[1], commands[i]->name))
-            return vs_command_main(commands[i], argv + 1);
-
     if (g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[1])) {
         print_help();
     } else if (g_str_equal(argv[1], "--version")) {

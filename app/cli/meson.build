@@ -16,5 +16,5 @@ cli = executable(
     'translate.c',
   ),
   c_args: '-DVS_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
-  dependencies: app_dep,
+  dependencies: [app_dep, launch_dep],
 )

@@ -1,6 +1,7 @@
 #include "app/cli/terminal.h"
 
 #include "app/cli/command.h"
+#include "engine/backends/mpi/launch.h"
 
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
@@ -20,7 +21,8 @@ static void write_plainly(const char *text, FILE *stream)
 
 static void print_out(const char *text)
 {
-    write_plainly(text, stdout);
+    if (vs_launched_task().rank == 0)
+        write_plainly(text, stdout);
 }
 
 static void print_error(const char *text)
@@ -39,6 +41,7 @@ void vs_terminal_set_up(void)
 
 typedef struct {
     VsJob *job;
+    gboolean speaks;
     gboolean interactive; /* one line is redrawn; otherwise lines go to a log */
     gint64 started, next_line;
     gint64 stop_asked; /* 0 if not */
@@ -72,7 +75,7 @@ static void on_progress(VsJob *job, Display *display)
     if (display->interactive) {
         erase_line(display);
         g_printerr("%s", text);
-    } else if (progress.seconds_left >= 0 &&
+    } else if (display->speaks && progress.seconds_left >= 0 &&
                (now >= display->next_line || progress.done == progress.total)) {
         /* Ever rarer, so that the log of a week's run stays readable. */
         display->next_line =
@@ -84,7 +87,8 @@ static void on_progress(VsJob *job, Display *display)
 static void on_note(G_GNUC_UNUSED VsJob *job, const char *text, Display *display)
 {
     erase_line(display);
-    g_printerr("%s\n", text);
+    if (display->speaks)
+        g_printerr("%s\n", text);
 }
 
 static gboolean on_stop(gpointer data)
@@ -118,11 +122,15 @@ static gboolean is_ignored(int number)
 
 gboolean vs_terminal_run(VsJob *job, GError **error)
 {
-    Display display = {
-        .job = job, .interactive = isatty(STDERR_FILENO), .started = g_get_monotonic_time()};
+    gboolean speaks = vs_launched_task().rank == 0;
+    Display display = {.job = job,
+                       .speaks = speaks,
+                       .interactive = speaks && isatty(STDERR_FILENO),
+                       .started = g_get_monotonic_time()};
     guint watches[] = {
         g_unix_signal_add(SIGINT, on_interrupt, &display),
         g_unix_signal_add(SIGTERM, on_stop, &display),
+        g_unix_signal_add(SIGUSR1, on_stop, &display), /* mpirun passes it on, and kills nobody */
         is_ignored(SIGHUP) ? 0 : g_unix_signal_add(SIGHUP, on_stop, &display), /* under nohup */
     };
 

@@ -53,7 +53,9 @@ static void describe(VsCall *call, const VsTrainResult *result)
     json_object_set_string_member(json, "run", name);
     json_object_set_string_member(json, "method", result->method);
     json_object_set_string_member(json, "preset", result->preset);
+    json_object_set_string_member(json, "device", result->device);
     json_object_set_string_member(json, "precision", result->precision);
+    json_object_set_int_member(json, "ranks", vs_engine_team(call->engine)->size);
     json_object_set_int_member(json, "steps", result->steps_done);
     json_object_set_boolean_member(json, "finished", result->steps_done == result->steps);
     if (resume) {
@@ -109,5 +111,6 @@ const VsCommand vs_train_command = {
     .summary = N_("Trains a model, or goes on with a run"),
     .options = options,
     .computes = TRUE,
+    .in_team = TRUE,
     .run = run,
 };

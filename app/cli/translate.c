@@ -60,5 +60,6 @@ const VsCommand vs_translate_command = {
     .summary = N_("Translates a picture or folder with a run folder, .safetensors or .pth"),
     .options = options,
     .computes = TRUE,
+    .in_team = TRUE,
     .run = run,
 };

@@ -2,6 +2,7 @@
 
 #include "app/jobs/job-private.h"
 #include "app/jobs/train.h"
+#include "engine/base/error.h"
 #include "engine/train/estimate.h"
 
 #include <unistd.h>
@@ -9,6 +10,7 @@
 typedef struct {
     VsEngine *engine;
     VsDoctorReport report;
+    GError *refusal;      /* of the device */
     VsSettings *settings; /* of an estimate */
     double seconds_per_step;
 } Check;
@@ -18,13 +20,22 @@ static gboolean examine(G_GNUC_UNUSED VsJob *job, gpointer state, GError **error
     Check *check = state;
     VsDoctorReport *report = &check->report;
 
-    report->backend = vs_engine_info(check->engine, NULL, error);
+    report->backend = vs_engine_info(check->engine, NULL, &check->refusal);
+    report->gpu_is_owed = g_error_matches(check->refusal, VS_ERROR, VS_ERROR_DEVICE) &&
+                          vs_engine_chooses_device(check->engine);
+    if (report->gpu_is_owed) {
+        g_object_unref(check->engine);
+        check->engine = vs_engine_new("cpu", NULL);
+        report->backend = vs_engine_info(check->engine, NULL, error);
+    } else if (check->refusal) {
+        g_propagate_error(error, g_steal_pointer(&check->refusal));
+    }
     if (!report->backend)
         return FALSE;
     report->default_preset = vs_default_preset(report->backend);
     report->memory = (guint64)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
     report->cuda_built = vs_cuda_built();
-    report->cuda_reason = report->backend->why_not_cuda ? report->backend->why_not_cuda : "";
+    report->cuda_reason = check->refusal ? check->refusal->message : report->backend->why_not_cuda;
     return TRUE;
 }
 
@@ -46,6 +57,7 @@ static void free_check(gpointer state)
     Check *check = state;
 
     g_clear_pointer(&check->settings, vs_settings_free);
+    g_clear_error(&check->refusal);
     g_object_unref(check->engine);
     g_free(check);
 }

@@ -7,10 +7,12 @@
 
 typedef struct {
     const VsBackendInfo *backend;
+    gboolean gpu_is_owed; /* one was allotted and cannot be used, so jobs fail and `backend` is the
+                             CPU */
     const char *default_preset;
     guint64 memory; /* bytes */
     gboolean cuda_built;
-    const char *cuda_reason; /* why it cannot be used */
+    const char *cuda_reason; /* why it is not used; NULL if it is */
 } VsDoctorReport;
 
 VsJob *vs_doctor_job_new(VsEngine *engine);

@@ -1,5 +1,7 @@
 #include "app/jobs/engine.h"
 
+#include <omp.h>
+
 /* A task with a caller who waits, or something to free, or with neither the end of the thread. */
 typedef struct {
     VsEngineTask task;
@@ -15,6 +17,7 @@ struct _VsEngine {
     GObject parent_instance;
     char *device;
     char *precision; /* NULL if it is left to the machine or the task */
+    const VsTeam *team;
     GAsyncQueue *requests;
     GThread *thread;
 
@@ -33,7 +36,7 @@ static VsBackend *find_backend(VsEngine *self, const char *precision, GError **e
         if (g_strcmp0(vs_backend_info(self->backends->pdata[i])->precision, precision) == 0)
             return self->backends->pdata[i];
 
-    VsBackend *backend = vs_backend_open(self->device, precision, &vs_alone, error);
+    VsBackend *backend = vs_backend_open(self->device, precision, self->team, error);
     if (backend)
         g_ptr_array_add(self->backends, backend);
     if (!precision)
@@ -55,6 +58,9 @@ static gpointer serve(gpointer data)
 {
     VsEngine *self = data;
 
+    /* The number holds for the thread that sets it. */
+    if (self->team->cores > 0 && !g_getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads(self->team->cores);
     self->backends = g_ptr_array_new_with_free_func((GDestroyNotify)vs_backend_free);
     for (;;) {
         Request *request = g_async_queue_pop(self->requests);
@@ -97,12 +103,28 @@ static void vs_engine_init(VsEngine *self)
 
 VsEngine *vs_engine_new(const char *device, const char *precision)
 {
+    return vs_engine_new_in_team(device, precision, &vs_alone);
+}
+
+VsEngine *vs_engine_new_in_team(const char *device, const char *precision, const VsTeam *team)
+{
     VsEngine *self = g_object_new(VS_TYPE_ENGINE, NULL);
 
-    self->device = g_strdup(device);
+    self->team = team;
+    self->device = g_strdup(device ? device : "auto");
     self->precision = g_strcmp0(precision, "auto") == 0 ? NULL : g_strdup(precision);
     self->thread = g_thread_new("verisim-engine", serve, self);
     return self;
+}
+
+const VsTeam *vs_engine_team(VsEngine *self)
+{
+    return self->team;
+}
+
+gboolean vs_engine_chooses_device(VsEngine *self)
+{
+    return g_str_equal(self->device, "auto");
 }
 
 gboolean vs_engine_run(VsEngine *self, const char *precision, VsEngineTask task, gpointer data,

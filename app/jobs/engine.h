@@ -13,6 +13,12 @@ G_DECLARE_FINAL_TYPE(VsEngine, vs_engine, VS, ENGINE, GObject)
 /* Takes the words of vs_backend_open(), and returns at once: the first task opens the back end, and
  * is the one that fails if it cannot be. */
 VsEngine *vs_engine_new(const char *device, const char *precision);
+/* The same for one rank of `team`, which must outlive the engine. The jobs that train, translate
+ * and export then work together: every rank runs the same one, and no other at the same time. */
+VsEngine *vs_engine_new_in_team(const char *device, const char *precision, const VsTeam *team);
+const VsTeam *vs_engine_team(VsEngine *self);
+/* Whether the device is left to the machine. */
+gboolean vs_engine_chooses_device(VsEngine *self);
 
 /* The rest is for jobs. It waits for the engine, so never call it from a window's thread. */
 

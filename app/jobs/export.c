@@ -3,6 +3,7 @@
 #include "app/jobs/job-private.h"
 #include "app/jobs/manifest.h"
 #include "app/jobs/model.h"
+#include "app/jobs/teamwork.h"
 #include "app/project/staging.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
@@ -16,16 +17,11 @@ typedef struct {
     VsExportResult result;
 } Export;
 
-/* What became of one frame. */
-typedef struct {
-    VsFrame *frame;
-    GError *image_error, *mask_error;
-} Outcome;
-
 typedef struct {
     const char *folder;
     VsModel *model;
-    Outcome *outcomes;
+    const GPtrArray *frames;
+    GError **image_errors, **mask_errors; /* one for each frame */
 } Batch;
 
 static char *file_path(const Batch *batch, const char *kind, const VsFrame *frame)
@@ -38,15 +34,14 @@ static char *file_path(const Batch *batch, const char *kind, const VsFrame *fram
 static gboolean export_frame(guint index, gpointer data, GError **error)
 {
     const Batch *batch = data;
-    Outcome *outcome = &batch->outcomes[index];
-    const VsFrame *frame = outcome->frame;
+    const VsFrame *frame = batch->frames->pdata[index];
     VsMaskFormat format;
-    g_autoptr(VsImage) source = vs_frame_read_image(frame, &outcome->image_error);
+    g_autoptr(VsImage) source = vs_frame_read_image(frame, &batch->image_errors[index]);
     g_autoptr(VsMask) mask = source && frame->mask_path
-                                 ? vs_frame_read_mask(frame, &format, &outcome->mask_error)
+                                 ? vs_frame_read_mask(frame, &format, &batch->mask_errors[index])
                                  : NULL;
 
-    if (outcome->image_error || outcome->mask_error)
+    if (batch->image_errors[index] || batch->mask_errors[index])
         return TRUE;
 
     g_autofree char *image_path = file_path(batch, VS_EXPORT_IMAGES, frame);
@@ -58,36 +53,43 @@ static gboolean export_frame(guint index, gpointer data, GError **error)
            (!mask || vs_mask_write(mask, &format, mask_path, error));
 }
 
-static void drop_unread(VsExportPlan *plan, Outcome *outcome)
+static void drop_unread(VsExportPlan *plan, const Batch *batch, guint index)
 {
-    g_autoptr(GError) cause = outcome->mask_error ? outcome->mask_error : outcome->image_error;
-    const char *path = outcome->mask_error ? outcome->frame->mask_path : outcome->frame->image_path;
+    VsFrame *frame = batch->frames->pdata[index];
+    GError *mask_error = batch->mask_errors[index];
+    g_autoptr(GError) cause = mask_error ? mask_error : batch->image_errors[index];
+    const char *path = mask_error ? frame->mask_path : frame->image_path;
 
     if (cause)
-        vs_export_plan_drop(plan, outcome->frame, path,
-                            outcome->mask_error ? VS_PROBLEM_BAD_MASK : VS_PROBLEM_UNREADABLE,
+        vs_export_plan_drop(plan, frame, path,
+                            mask_error ? VS_PROBLEM_BAD_MASK : VS_PROBLEM_UNREADABLE,
                             vs_file_cause(path, cause));
 }
 
-static gboolean write_frames(VsJob *job, VsExportResult *result, VsModel *model, const char *folder,
+static gboolean write_frames(VsJob *job, Export *export, VsModel *model, const char *folder,
                              GError **error)
 {
+    const VsTeam *team = vs_engine_team(export->engine);
+    VsExportResult *result = &export->result;
     VsExportPlan *plan = result->plan;
     guint count = plan->frames->len;
     g_autofree char *images = g_build_filename(folder, VS_EXPORT_IMAGES, NULL);
     g_autofree char *masks = g_build_filename(folder, VS_EXPORT_MASKS, NULL);
-    g_autofree Outcome *outcomes = g_new0(Outcome, count);
+    g_autoptr(GPtrArray) frames = g_ptr_array_copy(plan->frames, NULL, NULL);
+    g_autofree GError **image_errors = g_new0(GError *, count);
+    g_autofree GError **mask_errors = g_new0(GError *, count);
+    Batch batch = {folder, model, frames, image_errors, mask_errors};
+    VsJobItems items = {_("Exporting"), count, vs_model_threads(model), export_frame, &batch};
     gint64 start = g_get_monotonic_time();
-
-    for (guint i = 0; i < count; i++)
-        outcomes[i].frame = plan->frames->pdata[i];
-
     gboolean done = vs_file_make_folder(images, error) &&
                     (plan->masks == 0 || vs_file_make_folder(masks, error)) &&
-                    vs_job_spread(job, _("Exporting"), count, VS_MODEL_THREADS, export_frame,
-                                  &(Batch){folder, model, outcomes}, error);
+                    vs_team_check_same_frames(team, frames, error) &&
+                    vs_job_spread(job, team, &items, error) &&
+                    vs_team_pool_causes(team, image_errors, count, error) &&
+                    vs_team_pool_causes(team, mask_errors, count, error);
+
     for (guint i = 0; i < count; i++)
-        drop_unread(plan, &outcomes[i]);
+        drop_unread(plan, &batch, i);
     result->seconds_per_image =
         (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC / MAX(plan->frames->len, 1);
     return done;
@@ -141,22 +143,33 @@ static gboolean check_sources(const Export *export, GError **error)
     return TRUE;
 }
 
-/* A run that is training may renew its model between the two readings. */
-static VsModel *open_model(VsEngine *engine, const char *run_folder, char **sha256, GError **error)
+static gboolean check_shared(const char *folder, GError **error)
 {
-    g_autofree char *path = vs_run_model_path(run_folder);
+    return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
+           vs_fail(error, VS_ERROR_BAD_INPUT,
+                   _("%s cannot be seen here. The ranks must share one file system"),
+                   vs_file_label(folder));
+}
 
-    for (;;) {
-        g_autoptr(VsModel) model = vs_model_open(engine, run_folder, FALSE, error);
-        g_autoptr(GBytes) bytes = model ? vs_file_read(path, G_MAXSIZE, error) : NULL;
+/* Rank 0 owns the folder and describes it. The others only add their frames. */
+static gboolean write_dataset(VsJob *job, Export *export, VsModel *model, const VsOrigin *origin,
+                              GError **error)
+{
+    const VsTeam *team = vs_engine_team(export->engine);
+    g_autoptr(VsStaging) staging = team->rank == 0 ? vs_staging_new(export->out, error) : NULL;
 
-        if (!bytes)
-            return NULL;
-        if (vs_model_is_current(model, run_folder)) {
-            *sha256 = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
-            return g_steal_pointer(&model);
-        }
-    }
+    if (team->rank == 0 && !staging)
+        return FALSE;
+    if (origin->record->state != VS_RUN_FINISHED)
+        vs_job_note(job, _("The run is not finished. Its newest model is used."));
+
+    g_autofree char *folder =
+        vs_team_first_text(team, staging ? vs_staging_folder(staging) : NULL, error);
+    if (!folder || !check_shared(folder, error) ||
+        !write_frames(job, export, model, folder, error) || !check_something_left(export, error))
+        return FALSE;
+    return !staging || (vs_manifest_write(export->result.plan, origin, folder, error) &&
+                        vs_staging_publish(staging, VS_MANIFEST, error));
 }
 
 static gboolean run_job(VsJob *job, gpointer state, GError **error)
@@ -175,17 +188,9 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
         return FALSE;
 
     g_autofree char *sha256 = NULL;
-    g_autoptr(VsModel) model = open_model(export->engine, folder, &sha256, error);
-    g_autoptr(VsStaging) staging = model ? vs_staging_new(export->out, error) : NULL;
-    if (!staging)
-        return FALSE;
-    if (record->state != VS_RUN_FINISHED)
-        vs_job_note(job, _("The run is not finished. Its newest model is used."));
-    return write_frames(job, &export->result, model, vs_staging_folder(staging), error) &&
-           check_something_left(export, error) &&
-           vs_manifest_write(export->result.plan, &(VsOrigin){export->run, record, sha256},
-                             vs_staging_folder(staging), error) &&
-           vs_staging_publish(staging, VS_MANIFEST, error);
+    g_autoptr(VsModel) model = vs_model_open_checked(export->engine, folder, FALSE, &sha256, error);
+    return model &&
+           write_dataset(job, export, model, &(VsOrigin){export->run, record, sha256}, error);
 }
 
 static void free_export(gpointer state)

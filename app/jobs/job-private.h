@@ -3,6 +3,7 @@
 
 #include "app/datasets/scan.h"
 #include "app/jobs/job.h"
+#include "engine/backends/team.h"
 
 typedef struct {
     gboolean (*run)(VsJob *job, gpointer state, GError **error); /* on the job's thread */
@@ -23,9 +24,13 @@ GCancellable *vs_job_cancellable(VsJob *self);
 gboolean vs_job_may_continue(VsJob *self, GError **error);
 VsScanMonitor vs_job_scan_monitor(VsJob *self);
 
-typedef gboolean (*VsJobItem)(guint index, gpointer data, GError **error);
+typedef struct {
+    const char *activity;
+    guint count, threads;
+    gboolean (*work)(guint index, gpointer data, GError **error);
+    gpointer data;
+} VsJobItems;
 
-/* Does every item below `count` on several threads, and reports progress. Ends early at the first
- * failure, or when the job is cancelled. */
-gboolean vs_job_spread(VsJob *self, const char *activity, guint count, guint threads,
-                       VsJobItem item, gpointer data, GError **error);
+/* Shares the items out among the ranks and their threads, and reports progress. Ends early, on all
+ * ranks, at the first failure or when the job is cancelled. */
+gboolean vs_job_spread(VsJob *self, const VsTeam *team, const VsJobItems *items, GError **error);

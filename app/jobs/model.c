@@ -1,5 +1,6 @@
 #include "app/jobs/model.h"
 
+#include "app/jobs/teamwork.h"
 #include "app/project/run-record.h"
 #include "app/project/staging.h"
 #include "engine/base/error.h"
@@ -11,7 +12,7 @@
 
 struct VsModel {
     VsEngine *engine;
-    const char *precision;
+    const VsBackendInfo *backend;
     VsTranslator *translator;
     char *stamp;
 };
@@ -26,20 +27,20 @@ static gboolean load(VsBackend *backend, gpointer data, GError **error)
 {
     const Loading *loading = data;
 
-    loading->model->precision = vs_backend_info(backend)->precision;
+    loading->model->backend = vs_backend_info(backend);
     loading->model->translator =
         vs_translator_new(backend, loading->weights, loading->native, error);
     return loading->model->translator != NULL;
 }
 
-VsModel *vs_model_new(VsEngine *engine, const char *precision, const VsTensorSet *weights,
-                      gboolean native, GError **error)
+static VsModel *model_new(VsEngine *engine, const VsTensorSet *weights, gboolean native,
+                          GError **error)
 {
     g_autoptr(VsModel) model = g_new0(VsModel, 1);
     Loading loading = {model, weights, native};
 
     model->engine = g_object_ref(engine);
-    if (!vs_engine_run(engine, precision, load, &loading, error))
+    if (!vs_engine_run(engine, NULL, load, &loading, error))
         return NULL;
     return g_steal_pointer(&model);
 }
@@ -72,12 +73,38 @@ VsModel *vs_model_open(VsEngine *engine, const char *path, gboolean native, GErr
     if (!weights)
         return NULL;
 
-    VsModel *model = vs_model_new(engine, NULL, weights, native, error);
+    VsModel *model = model_new(engine, weights, native, error);
     if (model)
         model->stamp = g_steal_pointer(&stamp);
     else
         vs_file_blame(file, error);
     return model;
+}
+
+/* A run that is training may renew its model between the two readings. */
+VsModel *vs_model_open_checked(VsEngine *engine, const char *path, gboolean native, char **sha256,
+                               GError **error)
+{
+    g_autoptr(VsModel) model = NULL;
+    g_autoptr(GBytes) bytes = NULL;
+
+    while (!model || !vs_model_is_current(model, path)) {
+        g_clear_pointer(&model, vs_model_free);
+        g_clear_pointer(&bytes, g_bytes_unref);
+        model = vs_model_open(engine, path, native, error);
+
+        g_autofree char *file = model ? find_weights(path, error) : NULL;
+        bytes = file ? vs_file_read(file, G_MAXSIZE, error) : NULL;
+        if (!bytes)
+            return NULL;
+    }
+    *sha256 = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    if (!vs_team_check_same_device(vs_engine_team(engine), model->backend, error) ||
+        !vs_team_check_same(vs_engine_team(engine),
+                            _("They have read different models. Is the run still training?"),
+                            *sha256, error))
+        return NULL;
+    return g_steal_pointer(&model);
 }
 
 void vs_model_free(VsModel *model)
@@ -96,6 +123,18 @@ gboolean vs_model_is_current(const VsModel *model, const char *path)
     return stamp && g_strcmp0(stamp, model->stamp) == 0;
 }
 
+/* On the CPU a pass takes all cores, and far longer than a picture's other work. On a GPU that work
+ * is what takes the time, and only the memory of the pictures under way sets a limit. */
+guint vs_model_threads(const VsModel *model)
+{
+    enum { FEWEST = 3, MOST_FOR_CPU = 8, MOST_FOR_GPU = 48, CORES_PER_HELPER = 4 };
+    int cores = vs_engine_team(model->engine)->cores;
+
+    if (g_str_equal(model->backend->device, "cpu"))
+        return MIN(FEWEST + model->backend->threads / CORES_PER_HELPER, MOST_FOR_CPU);
+    return MIN(FEWEST + (cores > 0 ? (guint)cores : g_get_num_processors()), MOST_FOR_GPU);
+}
+
 typedef struct {
     VsTranslator *translator;
     const VsImage *source;
@@ -106,14 +145,18 @@ static gboolean translate(G_GNUC_UNUSED VsBackend *backend, gpointer data, GErro
 {
     Picture *picture = data;
 
-    picture->result = vs_translator_run(picture->translator, picture->source, error);
+    picture->result = vs_translator_run_at_scale(picture->translator, picture->source, error);
     return picture->result != NULL;
 }
 
 VsImage *vs_model_translate(VsModel *model, const VsImage *image, GError **error)
 {
-    Picture picture = {model->translator, image, NULL};
+    g_autoptr(VsImage) scaled = vs_translator_to_scale(model->translator, image, error);
+    Picture picture = {model->translator, scaled, NULL};
 
-    vs_engine_run(model->engine, model->precision, translate, &picture, error);
-    return picture.result;
+    if (!scaled || !vs_engine_run(model->engine, NULL, translate, &picture, error))
+        return NULL;
+
+    g_autoptr(VsImage) translated = picture.result;
+    return vs_translator_from_scale(translated, image, error);
 }

@@ -20,10 +20,11 @@ gboolean vs_simulate(VsJob *job, const char *activity, const VsSimulation *simul
                      const char *folder, GError **error)
 {
     Rendering rendering = {*simulation, (char *)folder};
+    VsJobItems items = {activity, simulation->count, g_get_num_processors(), write_frame,
+                        &rendering};
 
     return vs_simulation_begin(simulation, folder, error) &&
-           vs_job_spread(job, activity, simulation->count, g_get_num_processors(), write_frame,
-                         &rendering, error) &&
+           vs_job_spread(job, &vs_alone, &items, error) &&
            vs_simulation_finish(simulation, folder, error);
 }
 

@@ -1,6 +1,8 @@
 #include "app/jobs/train-setup.h"
 
 #include "app/jobs/job-private.h"
+#include "app/jobs/teamwork.h"
+#include "app/project/document.h"
 #include "app/project/run-frames.h"
 #include "app/project/staging.h"
 #include "engine/base/error.h"
@@ -101,15 +103,30 @@ static gboolean change_on_resume(VsOpenRun *run, const VsTrainRequest *request, 
     return TRUE;
 }
 
-static gboolean reopen(VsOpenRun *run, VsJob *job, const VsTrainRequest *request, GError **error)
+/* A precision that suited one kind of device can be several times slower on another. */
+static gboolean choose_backend(VsOpenRun *run, VsEngine *engine, GError **error)
+{
+    const VsRunRecord *record = run->record;
+
+    run->backend = vs_engine_info(engine, NULL, error);
+    if (run->backend && g_strcmp0(run->backend->device, record->device) == 0 &&
+        run->backend->native_bf16 == record->native_bf16)
+        run->backend = vs_engine_info(engine, record->precision, error);
+    return run->backend != NULL;
+}
+
+static gboolean reopen(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTrainRequest *request,
+                       GError **error)
 {
     run->folder = vs_run_find(run->project_folder, request->run, error);
-    run->lock = run->folder ? vs_run_lock(run->folder, error) : -1;
-    run->record = run->lock >= 0 ? vs_run_record_read(run->folder, error) : NULL;
+    if (!run->folder || (run->writes && (run->lock = vs_run_lock(run->folder, error)) < 0))
+        return FALSE;
+    run->record = vs_run_record_read(run->folder, error);
     if (!run->record || !check_same_kind(run->record, request, error))
         return FALSE;
     run->checkpoint = find_checkpoint(job, run->folder, run->record, error);
-    return run->checkpoint && change_on_resume(run, request, error);
+    return run->checkpoint && change_on_resume(run, request, error) &&
+           choose_backend(run, engine, error);
 }
 
 static gboolean plan(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *request,
@@ -120,6 +137,9 @@ static gboolean plan(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *req
 
     if (!backend)
         return FALSE;
+    run->backend = backend;
+    record->device = g_strdup(backend->device);
+    record->native_bf16 = backend->native_bf16;
     record->precision = g_strdup(backend->precision);
     record->settings = vs_settings_new(
         request->method, request->preset ? request->preset : vs_default_preset(backend), error);
@@ -162,6 +182,33 @@ static gboolean create(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *r
     return write_folder(run, error);
 }
 
+static gboolean check_same_start(const VsOpenRun *run, const VsTeam *team, GError **error)
+{
+    g_autoptr(JsonObject) start = json_object_new();
+
+    vs_run_record_describe(run->record, start);
+    json_object_set_string_member(start, "checkpoint", vs_checkpoint_checksum(run->checkpoint));
+
+    g_autofree char *text = vs_json_print(start);
+    return vs_team_check_same_device(team, run->backend, error) &&
+           vs_team_check_same(team,
+                              _("They would begin from different checkpoints or settings. Give all "
+                                "the same options and file system."),
+                              text, error);
+}
+
+static gboolean open_in_turn(VsOpenRun *run, VsJob *job, VsEngine *engine,
+                             const VsTrainRequest *request, GError **error)
+{
+    const VsTeam *team = vs_engine_team(engine);
+
+    if (run->writes && !(request->resume ? reopen(run, job, engine, request, error)
+                                         : create(run, engine, request, error)))
+        return FALSE;
+    return vs_team_meet(team, error) && (run->writes || reopen(run, job, engine, request, error)) &&
+           check_same_start(run, team, error);
+}
+
 VsOpenRun *vs_open_run_new(VsJob *job, VsEngine *engine, const VsTrainRequest *request,
                            GError **error)
 {
@@ -176,8 +223,11 @@ VsOpenRun *vs_open_run_new(VsJob *job, VsEngine *engine, const VsTrainRequest *r
     run->project_folder = g_strdup(vs_project_folder(project));
     run->snapshot = vs_project_snapshot_ref(snapshot);
     run->lock = -1;
-    if (request->resume ? reopen(run, job, request, error) : create(run, engine, request, error))
+    run->writes = vs_engine_team(engine)->rank == 0;
+    if (open_in_turn(run, job, engine, request, error))
         return run;
+    if (run->is_new)
+        vs_file_remove(run->folder, NULL);
     vs_open_run_free(run);
     return NULL;
 }

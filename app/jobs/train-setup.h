@@ -1,4 +1,5 @@
-/* Turns a request into a run folder that is locked and ready to be trained. */
+/* Turns a request into a run folder that is locked and ready to be trained. In a team, rank 0 does
+ * that, and the others then read what it has read. */
 #pragma once
 
 #include "app/jobs/train.h"
@@ -9,6 +10,8 @@ typedef struct {
     char *project_folder;
     VsProjectSnapshot *snapshot;
     char *folder;
+    const VsBackendInfo *backend; /* the one to train on */
+    gboolean writes;              /* and holds the lock: rank 0 */
     int lock;
     gboolean is_new;     /* this request made the folder */
     VsRunRecord *record; /* with the changes that a resume asks for, which are not yet written */

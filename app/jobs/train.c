@@ -1,6 +1,7 @@
 #include "app/jobs/train.h"
 
 #include "app/jobs/job-private.h"
+#include "app/jobs/teamwork.h"
 #include "app/jobs/training.h"
 #include "app/project/run-curves.h"
 #include "engine/base/error.h"
@@ -48,8 +49,37 @@ static Wishes take_wishes(VsJob *job, Train *train, gboolean pausing)
     return wishes;
 }
 
+/* Any rank may stop the run, and rank 0 steers it. A message has four lines, or none for no wish.
+ */
+static gboolean agree_on_wishes(const VsTeam *team, Wishes *wishes, GError **error)
+{
+    enum { STOP, PAUSE, NAME, TEXT, LINES };
+    VsChange *change = g_steal_pointer(&wishes->change);
+    g_autofree char *own =
+        change || wishes->pause || wishes->stop
+            ? g_strjoin("\n", wishes->stop ? "stop" : "", wishes->pause ? "pause" : "",
+                        change ? change->name : "", change ? change->text : "", NULL)
+            : g_strdup("");
+    g_auto(GStrv) messages = team->gather(team, own, error);
+
+    g_clear_pointer(&change, vs_change_free);
+    *wishes = (Wishes){0};
+    for (int rank = 0; messages && messages[rank]; rank++) {
+        g_auto(GStrv) lines = g_strsplit(messages[rank], "\n", LINES);
+
+        if (g_strv_length(lines) != LINES)
+            continue;
+        wishes->stop |= *lines[STOP] != '\0';
+        wishes->pause |= rank == 0 && *lines[PAUSE];
+        if (rank == 0 && *lines[NAME])
+            wishes->change = vs_change_new(0, lines[NAME], lines[TEXT]);
+    }
+    return messages != NULL;
+}
+
 static gboolean train_to_end(VsJob *job, Train *train, VsTraining *training, GError **error)
 {
+    const VsTeam *team = vs_engine_team(train->engine);
     int steps = train->result.steps;
     gboolean pausing = FALSE, going = TRUE;
 
@@ -61,7 +91,9 @@ static gboolean train_to_end(VsJob *job, Train *train, VsTraining *training, GEr
             return vs_training_save(training, VS_RUN_FINISHED, error);
 
         Wishes wishes = take_wishes(job, train, pausing);
-        if (wishes.change) {
+        if (team->size > 1 && !agree_on_wishes(team, &wishes, error)) {
+            going = FALSE;
+        } else if (wishes.change) {
             going = vs_training_change(training, wishes.change->name, wishes.change->text, error);
             vs_change_free(wishes.change);
         } else if (wishes.stop) {
@@ -79,7 +111,7 @@ static gboolean train_to_end(VsJob *job, Train *train, VsTraining *training, GEr
 
 static void explain_failure(const VsOpenRun *run, GError **error)
 {
-    if (run->record->checkpoint == 0)
+    if (!run->writes || run->record->checkpoint == 0)
         return;
 
     char *message = g_strdup_printf(_("%s\nThe checkpoint of step %d is kept."), (*error)->message,
@@ -107,15 +139,15 @@ static gboolean train_run(VsJob *job, Train *train, VsOpenRun *run, GError **err
     return FALSE;
 }
 
-static void describe_start(VsTrainResult *result, const VsOpenRun *run,
-                           const VsBackendInfo *backend)
+static void describe_start(VsTrainResult *result, const VsOpenRun *run)
 {
     g_autoptr(VsSettings) settings = vs_run_settings_at(run->record, G_MAXINT);
 
     result->folder = g_strdup(run->folder);
     result->method = g_strdup(vs_settings_method(settings));
     result->preset = g_strdup(vs_settings_preset(settings));
-    result->precision = g_strdup(backend->precision);
+    result->precision = g_strdup(run->backend->precision);
+    result->device = g_strdup(run->backend->device);
     result->steps = vs_settings_integer(settings, "steps");
     result->steps_done = result->resumed_from = run->checkpoint->step;
     result->exact = TRUE;
@@ -147,11 +179,9 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
 
     vs_job_report(job, _("Preparing"), 0, 0);
     g_autoptr(VsOpenRun) run = vs_open_run_new(job, train->engine, &train->request, error);
-    const VsBackendInfo *backend =
-        run ? vs_engine_info(train->engine, run->record->precision, error) : NULL;
-    if (!backend)
+    if (!run)
         return FALSE;
-    describe_start(result, run, backend);
+    describe_start(result, run);
 
     if (result->steps_done == result->steps && run->record->state == VS_RUN_FINISHED &&
         has_whole_model(run->folder)) {
@@ -163,7 +193,8 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
         return FALSE;
     }
     describe_end(result);
-    return TRUE;
+    /* A launcher ends all ranks once one has left, and rank 0 may still be saving. */
+    return vs_team_meet(vs_engine_team(train->engine), error);
 }
 
 static void free_train(gpointer state)
@@ -174,6 +205,7 @@ static void free_train(gpointer state)
     g_free(train->result.model);
     g_free(train->result.method);
     g_free(train->result.preset);
+    g_free(train->result.device);
     g_free(train->result.precision);
     g_strfreev(train->result.loss_names);
     g_queue_clear_full(&train->changes, vs_change_free);

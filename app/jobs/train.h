@@ -28,7 +28,7 @@ gboolean vs_train_job_change(VsJob *job, const char *name, const char *text, GEr
 typedef struct {
     char *folder;
     char *model; /* the path of model.safetensors, or NULL if stopped before the first step */
-    char *method, *preset, *precision;
+    char *method, *preset, *device, *precision;
     int steps_done, steps;   /* equal, unless it was stopped */
     int resumed_from;        /* the step at which this job began */
     gboolean exact;          /* FALSE if the bits may differ from a run that never stopped */

@@ -1,20 +1,20 @@
 #include "app/jobs/training.h"
 
 #include "app/jobs/job-private.h"
-#include "app/jobs/model.h"
-#include "app/jobs/negative.h"
+#include "app/jobs/previewer.h"
 #include "app/project/run-curves.h"
 #include "app/project/run-frames.h"
 #include "app/project/run-previews.h"
 #include "app/project/run-steps.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
-#include "engine/media/image-file.h"
 #include "engine/media/weights.h"
 
 #include <glib/gi18n-lib.h>
 
 static const gint64 curve_interval = G_USEC_PER_SEC / 2;
+/* Between checkpoints the model is renewed only for those who inspect the run meanwhile. */
+static const gint64 model_interval = 15 * G_TIME_SPAN_SECOND;
 
 struct VsTraining {
     VsJob *job;
@@ -24,12 +24,14 @@ struct VsTraining {
     VsRunFrames *frames;
     VsCurveWriter *curves;
     gint64 curves_written;
-    GPtrArray *preview_sources; /* VsImage; NULL before the first preview */
-    gboolean previews_failed, was_negative, has_skipped;
+    VsPreviewer *previewer;
+    gint64 next_model;
+    gboolean has_skipped;
     int previewed;
 
     VsTrainer *trainer;
-    VsSettings *settings; /* as the trainer has them */
+    VsTranslator *translator; /* the trainer's */
+    VsSettings *settings;     /* as the trainer has them */
     int done;
     gboolean exact;
     VsStepResult last;
@@ -45,7 +47,8 @@ typedef struct {
 
 static gboolean on_engine(VsEngineTask task, Call *call, GError **error)
 {
-    return vs_engine_run(call->self->engine, call->self->record->precision, task, call, error);
+    return vs_engine_run(call->self->engine, call->self->run->backend->precision, task, call,
+                         error);
 }
 
 static gboolean build_task(VsBackend *backend, gpointer data, GError **error)
@@ -59,6 +62,7 @@ static gboolean build_task(VsBackend *backend, gpointer data, GError **error)
     if (!self->trainer ||
         (call->tensors && !vs_trainer_restore(self->trainer, call->tensors, &exact, error)))
         return FALSE;
+    self->translator = vs_trainer_translator(self->trainer);
     self->exact = self->exact && exact;
     return TRUE;
 }
@@ -66,7 +70,10 @@ static gboolean build_task(VsBackend *backend, gpointer data, GError **error)
 static gboolean free_task(G_GNUC_UNUSED VsBackend *backend, gpointer data,
                           G_GNUC_UNUSED GError **error)
 {
-    g_clear_pointer(&((Call *)data)->self->trainer, vs_trainer_free);
+    VsTraining *self = ((Call *)data)->self;
+
+    g_clear_pointer(&self->translator, vs_translator_free);
+    g_clear_pointer(&self->trainer, vs_trainer_free);
     return TRUE;
 }
 
@@ -104,6 +111,13 @@ static gboolean model_task(G_GNUC_UNUSED VsBackend *backend, gpointer data, GErr
     return call->tensors != NULL;
 }
 
+static gboolean preview_task(G_GNUC_UNUSED VsBackend *backend, gpointer data, GError **error)
+{
+    const Call *call = data;
+
+    return vs_previewer_take(call->self->previewer, call->self->done, call->tensors, error);
+}
+
 static VsTensorSet *fetch(VsTraining *self, VsEngineTask task, GError **error)
 {
     Call call = {.self = self};
@@ -112,13 +126,26 @@ static VsTensorSet *fetch(VsTraining *self, VsEngineTask task, GError **error)
     return call.tensors;
 }
 
-static gboolean build(VsTraining *self, VsTensorSet *checkpoint, GError **error)
+/* This waits, because the trainer's loader may still be reading `frames`. */
+static void free_trainer(VsTraining *self)
 {
+    g_clear_pointer(&self->previewer, vs_previewer_free);
     if (self->trainer)
         on_engine(free_task, &(Call){.self = self}, NULL);
+}
+
+static gboolean build(VsTraining *self, VsTensorSet *checkpoint, GError **error)
+{
+    free_trainer(self);
     g_clear_pointer(&self->settings, vs_settings_free);
     self->settings = vs_run_settings_at(self->record, self->done);
-    return on_engine(build_task, &(Call){.self = self, .tensors = checkpoint}, error);
+    if (!on_engine(build_task, &(Call){.self = self, .tensors = checkpoint}, error))
+        return FALSE;
+    if (self->run->writes)
+        self->previewer =
+            vs_previewer_new(self->job, self->run->folder,
+                             vs_run_frames_of(self->frames, VS_SYNTHETIC), self->translator);
+    return TRUE;
 }
 
 static gboolean write_status(VsTraining *self, VsRunState state, GError **error)
@@ -150,7 +177,7 @@ static void note_inexact(VsTraining *self)
                     vs_file_label(changed));
     else if (!self->exact && !self->run->is_new)
         vs_job_note(self->job, _("The resume is inexact: the run was trained with another build, "
-                                 "device, precision or number of threads."));
+                                 "device, precision, or number of threads or ranks."));
     self->exact = self->exact && !changed;
 }
 
@@ -167,7 +194,7 @@ VsTraining *vs_training_new(VsJob *job, VsEngine *engine, VsOpenRun *run, GError
                          .exact = TRUE};
     self->frames = vs_run_frames_read(run->folder, run->project_folder, error);
     if (!self->frames || !vs_run_frames_check_splits(self->frames, run->snapshot, error) ||
-        !build(self, checkpoint, error) || !rewind_folder(self, error)) {
+        !build(self, checkpoint, error) || (run->writes && !rewind_folder(self, error))) {
         vs_training_free(self);
         return NULL;
     }
@@ -177,13 +204,10 @@ VsTraining *vs_training_new(VsJob *job, VsEngine *engine, VsOpenRun *run, GError
 
 void vs_training_free(VsTraining *training)
 {
-    /* This waits, because the trainer's loader may still be reading `frames`. */
-    if (training->trainer)
-        on_engine(free_task, &(Call){.self = training}, NULL);
+    free_trainer(training);
     g_clear_pointer(&training->settings, vs_settings_free);
     g_clear_pointer(&training->frames, vs_run_frames_free);
     g_clear_pointer(&training->curves, vs_curve_writer_free);
-    g_clear_pointer(&training->preview_sources, g_ptr_array_unref);
     g_free(training);
 }
 
@@ -197,83 +221,39 @@ gboolean vs_training_is_exact(const VsTraining *training)
     return training->exact;
 }
 
-static GPtrArray *new_images(void)
+static gboolean take_preview(VsTraining *self, gboolean with_model, GError **error)
 {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)vs_image_unref);
-}
+    Call call = {.self = self};
 
-static gboolean choose_preview_sources(VsTraining *self, GError **error)
-{
-    GPtrArray *frames = vs_run_frames_of(self->frames, VS_SYNTHETIC);
-    guint count = MIN(frames->len, VS_PREVIEW_FRAMES);
-
-    self->preview_sources = new_images();
-    for (guint i = 0; i < count; i++) {
-        const VsFrame *frame = frames->pdata[(2 * i + 1) * frames->len / (2 * count)];
-        VsImage *image = vs_image_read_reduced(frame->image_path, VS_PREVIEW_SIDE, error);
-        if (!image)
+    if (self->previewed == self->done)
+        return TRUE;
+    self->previewed = self->done;
+    if (with_model) {
+        self->next_model = g_get_monotonic_time() + model_interval;
+        if (!on_engine(model_task, &call, error))
             return FALSE;
-        g_ptr_array_add(self->preview_sources, image);
     }
-    return vs_preview_write_sources(self->run->folder, self->preview_sources, error);
+    return on_engine(preview_task, &call, error);
 }
 
-static void warn_of_negatives(VsTraining *self, const GPtrArray *translations)
-{
-    /* An untrained generator is as likely to invert a picture as not. */
-    enum { SETTLED_STEP = 50 };
-    gboolean negative =
-        self->done >= SETTLED_STEP && vs_are_negatives(self->preview_sources, translations);
-
-    if (negative && !self->was_negative)
-        vs_job_note(self->job,
-                    _("At step %d the translations look like negatives: light and dark are "
-                      "swapped. A higher lambda_ss works against that; so may a new run with "
-                      "another seed."),
-                    self->done);
-    self->was_negative = negative;
-}
-
-static gboolean write_preview(VsTraining *self, const VsTensorSet *weights, GError **error)
-{
-    g_autoptr(GPtrArray) images = new_images();
-    g_autoptr(VsModel) model =
-        vs_model_new(self->engine, self->record->precision, weights, FALSE, error);
-
-    if (!model || (!self->preview_sources && !choose_preview_sources(self, error)))
-        return FALSE;
-    for (guint i = 0; i < self->preview_sources->len; i++) {
-        VsImage *image = vs_model_translate(model, self->preview_sources->pdata[i], error);
-        if (!image)
-            return FALSE;
-        g_ptr_array_add(images, image);
-    }
-    warn_of_negatives(self, images);
-    return vs_preview_write(self->run->folder, self->done, images, error);
-}
-
-static gboolean write_model(VsTraining *self, gboolean with_preview, GError **error)
+static gboolean write_model(VsTraining *self, GError **error)
 {
     g_autofree char *path = vs_run_model_path(self->run->folder);
     g_autoptr(VsTensorSet) weights = fetch(self, model_task, error);
-    g_autoptr(GError) cause = NULL;
 
-    if (!weights || !vs_weights_write(weights, path, error))
-        return FALSE;
-    if (!with_preview || self->previews_failed || self->previewed == self->done)
-        return TRUE;
-    self->previewed = self->done;
-    self->previews_failed = !write_preview(self, weights, &cause);
-    if (self->previews_failed)
-        vs_job_note(self->job, _("Training goes on without previews: %s"), cause->message);
-    return TRUE;
+    /* An older model may be waiting there. */
+    vs_previewer_flush(self->previewer);
+    self->next_model = g_get_monotonic_time() + model_interval;
+    return weights && vs_weights_write(weights, path, error);
 }
 
-/* The checkpoint comes last, so that it vouches for the curves and the model. */
+/* The checkpoint comes last, so that it vouches for the curves, the previews and the model. */
 static gboolean write_checkpoint(VsTraining *self, gboolean with_preview, GError **error)
 {
-    if (!vs_curve_writer_flush(self->curves, error) || !write_model(self, with_preview, error))
+    if (!vs_curve_writer_flush(self->curves, error) || !write_model(self, error) ||
+        (with_preview && !take_preview(self, FALSE, error)))
         return FALSE;
+    vs_previewer_flush(self->previewer);
     if (self->record->checkpoint == self->done)
         return TRUE;
 
@@ -289,6 +269,8 @@ gboolean vs_training_save(VsTraining *training, VsRunState state, GError **error
     /* A stop is often a deadline, so it spends no time on a preview. */
     gboolean with_preview = state != VS_RUN_STOPPED;
 
+    if (!training->run->writes)
+        return TRUE;
     if (state != VS_RUN_TRAINING && training->done > 0 &&
         !write_checkpoint(training, with_preview, error))
         return FALSE;
@@ -297,9 +279,16 @@ gboolean vs_training_save(VsTraining *training, VsRunState state, GError **error
 
 void vs_training_abandon(VsTraining *training, const GError *cause)
 {
-    /* Weights that were about to diverge must not push out a good checkpoint. */
-    if (!g_error_matches(cause, VS_ERROR, VS_ERROR_DIVERGED) && !training->last.skipped &&
-        training->trainer && training->done > 0)
+    /* Weights that were about to diverge must not push out a good checkpoint, nor those of a step
+     * that the device or another rank broke off. */
+    gboolean is_sound = !g_error_matches(cause, VS_ERROR, VS_ERROR_DIVERGED) &&
+                        !training->last.skipped &&
+                        !g_error_matches(cause, VS_ERROR, VS_ERROR_DEVICE) &&
+                        !vs_engine_team(training->engine)->failure;
+
+    if (!training->run->writes)
+        return;
+    if (is_sound && training->previewer && training->done > 0)
         write_checkpoint(training, FALSE, NULL);
     vs_curve_writer_flush(training->curves, NULL);
     g_set_str(&training->record->message, cause->message);
@@ -318,6 +307,7 @@ static gboolean write_what_is_due(VsTraining *self, GError **error)
     gboolean preview = self->done == 1 || is_due(self, "preview_every");
     gint64 now = g_get_monotonic_time();
 
+    vs_curve_writer_add(self->curves, &self->last, self->last_seconds);
     if (now - self->curves_written >= curve_interval) {
         self->curves_written = now;
         if (!vs_curve_writer_flush(self->curves, error))
@@ -327,7 +317,7 @@ static gboolean write_what_is_due(VsTraining *self, GError **error)
         return TRUE;
     if (is_due(self, "checkpoint_every"))
         return write_checkpoint(self, preview, error) && write_status(self, VS_RUN_TRAINING, error);
-    return !preview || write_model(self, TRUE, error);
+    return !preview || take_preview(self, now >= self->next_model, error);
 }
 
 static gboolean replay_changes(VsTraining *self, GError **error)
@@ -353,16 +343,22 @@ static gboolean replay_changes(VsTraining *self, GError **error)
 
 gboolean vs_training_step(VsTraining *training, GError **error)
 {
-    if (!on_engine(step_task, &(Call){.self = training}, error))
+    const VsTeam *team = vs_engine_team(training->engine);
+    g_autoptr(GError) cause = NULL;
+
+    if (!on_engine(step_task, &(Call){.self = training}, &cause)) {
+        /* A back end takes another rank's failure for one of its device. */
+        g_propagate_error(error, g_error_copy(team->failure ? team->failure : cause));
         return FALSE;
+    }
     training->done++;
     if (training->last.skipped && !training->has_skipped)
         vs_job_note(training->job,
                     _("Step %d gave a number that is not finite. Such updates are left out."),
                     training->done);
     training->has_skipped |= training->last.skipped;
-    vs_curve_writer_add(training->curves, &training->last, training->last_seconds);
-    return write_what_is_due(training, error) && replay_changes(training, error);
+    return (!training->run->writes || write_what_is_due(training, error)) &&
+           replay_changes(training, error);
 }
 
 gboolean vs_training_change(VsTraining *training, const char *name, const char *text,
@@ -376,5 +372,6 @@ gboolean vs_training_change(VsTraining *training, const char *name, const char *
     }
     vs_run_record_change(training->record, training->done, name,
                          vs_settings_text(training->settings, name));
-    return vs_run_write_changes(training->record, training->run->folder, error);
+    return !training->run->writes ||
+           vs_run_write_changes(training->record, training->run->folder, error);
 }

@@ -1,4 +1,5 @@
-/* A trainer on the engine, joined to the run folder that records it. Every call waits. */
+/* A trainer on the engine, joined to the run folder that records it. Every call waits. In a
+ * team all ranks make the same calls, and only rank 0's reach the folder. */
 #pragma once
 
 #include "app/jobs/train-setup.h"

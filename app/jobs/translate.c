@@ -3,6 +3,7 @@
 #include "app/datasets/paths.h"
 #include "app/jobs/job-private.h"
 #include "app/jobs/model.h"
+#include "app/jobs/teamwork.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/image-file.h"
@@ -99,22 +100,37 @@ static void count_outcomes(VsTranslateResult *result, const VsDataset *dataset, 
     }
 }
 
+/* Hashing a model takes as long as a GPU needs for many pictures, so one process goes without. */
+static VsModel *open_model(const Translate *translate, GError **error)
+{
+    g_autofree char *sha256 = NULL;
+
+    if (vs_engine_team(translate->engine)->size == 1)
+        return vs_model_open(translate->engine, translate->model_path, translate->native, error);
+    return vs_model_open_checked(translate->engine, translate->model_path, translate->native,
+                                 &sha256, error);
+}
+
 static gboolean run(VsJob *job, gpointer state, GError **error)
 {
     Translate *translate = state;
     VsTranslateResult *result = &translate->result;
-    g_autoptr(VsModel) model =
-        vs_model_open(translate->engine, translate->model_path, translate->native, error);
+    const VsTeam *team = vs_engine_team(translate->engine);
+    g_autoptr(VsModel) model = open_model(translate, error);
     g_autoptr(VsDataset) dataset = model ? vs_dataset_list(translate->input, error) : NULL;
 
-    if (!dataset || !check_out(translate, dataset->frames, error))
+    /* The last check also keeps every rank from writing until all have looked. */
+    if (!dataset || !check_out(translate, dataset->frames, error) ||
+        !vs_team_check_same_frames(team, dataset->frames, error))
         return FALSE;
 
     g_autofree GError **unread = g_new0(GError *, dataset->frames->len);
     Batch batch = {translate->out, dataset->frames, model, unread};
     gint64 start = g_get_monotonic_time();
-    gboolean done = vs_job_spread(job, _("Translating"), dataset->frames->len, VS_MODEL_THREADS,
-                                  translate_frame, &batch, error);
+    VsJobItems items = {_("Translating"), dataset->frames->len, vs_model_threads(model),
+                        translate_frame, &batch};
+    gboolean done = vs_job_spread(job, team, &items, error) &&
+                    vs_team_pool_causes(team, unread, items.count, error);
 
     count_outcomes(result, dataset, unread);
     if (!done)

@@ -113,6 +113,13 @@ gint64 vs_json_count(JsonObject *object, const char *key)
     return node ? json_node_get_int(node) : -1;
 }
 
+gboolean vs_json_is_true(JsonObject *object, const char *key)
+{
+    JsonNode *node = member(object, key, G_TYPE_BOOLEAN);
+
+    return node && json_node_get_boolean(node);
+}
+
 JsonObject *vs_json_object(JsonObject *object, const char *key)
 {
     JsonNode *node = member(object, key, JSON_TYPE_OBJECT);

@@ -20,9 +20,10 @@ JsonObject *vs_json_add_object(JsonObject *parent, const char *key);
 JsonArray *vs_json_add_array(JsonObject *parent, const char *key);
 JsonObject *vs_json_add_element(JsonArray *array);
 
-/* These give NULL, or -1, if `object` is NULL or has no such member of that type. */
+/* These give NULL, -1 or FALSE if `object` is NULL or has no such member of that type. */
 const char *vs_json_text(JsonObject *object, const char *key);
 gint64 vs_json_count(JsonObject *object, const char *key);
+gboolean vs_json_is_true(JsonObject *object, const char *key);
 JsonObject *vs_json_object(JsonObject *object, const char *key);
 /* The elements of an array, each a JsonObject, or NULL where it is something else. */
 GPtrArray *vs_json_objects(JsonObject *object, const char *key);

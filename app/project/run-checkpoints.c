@@ -77,6 +77,11 @@ static VsTensorSet *read_whole(const char *folder, int step, GError **error)
     return NULL;
 }
 
+const char *vs_checkpoint_checksum(const VsCheckpoint *checkpoint)
+{
+    return checkpoint->state ? vs_tensor_set_text(checkpoint->state, CHECKSUM_KEY) : "";
+}
+
 VsCheckpoint *vs_checkpoint_read(const char *run_folder, GError **error)
 {
     g_autofree char *folder = checkpoints_folder(run_folder);

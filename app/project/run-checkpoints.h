@@ -17,5 +17,8 @@ VsCheckpoint *vs_checkpoint_read(const char *run_folder, GError **error);
 void vs_checkpoint_free(VsCheckpoint *checkpoint);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsCheckpoint, vs_checkpoint_free)
 
+/* Empty if it has no state. */
+const char *vs_checkpoint_checksum(const VsCheckpoint *checkpoint);
+
 /* Renames the damaged ones after `step`, so that they never count as newest again. */
 gboolean vs_checkpoints_set_aside(const char *run_folder, int step, GError **error);

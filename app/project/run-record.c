@@ -48,6 +48,7 @@ void vs_run_record_free(VsRunRecord *record)
 {
     g_clear_pointer(&record->settings, vs_settings_free);
     g_ptr_array_unref(record->changes);
+    g_free(record->device);
     g_free(record->precision);
     g_free(record->message);
     g_free(record);
@@ -119,6 +120,8 @@ gboolean vs_run_write_config(const VsRunRecord *record, const char *folder, GErr
     g_autoptr(JsonObject) config = vs_document_new("verisim-run");
 
     json_object_set_int_member(config, "created", record->created);
+    json_object_set_string_member(config, "device", record->device);
+    json_object_set_boolean_member(config, "native_bf16", record->native_bf16);
     describe_start(record, config);
     return vs_document_write(config, folder, VS_RUN_CONFIG, error);
 }
@@ -164,6 +167,8 @@ static gboolean read_config(VsRunRecord *record, const char *folder, GError **er
 
     if (!config)
         return FALSE;
+    record->device = g_strdup(vs_json_text(config, "device"));
+    record->native_bf16 = vs_json_is_true(config, "native_bf16");
     record->precision = g_strdup(vs_json_text(config, "precision"));
     record->created = vs_json_count(config, "created");
     if (!method || !preset || !values || !record->precision)

@@ -12,7 +12,8 @@
 typedef struct {
     /* Fixed when the run is made. */
     VsSettings *settings; /* before any change */
-    char *precision;
+    char *device, *precision;
+    gboolean native_bf16; /* of that device */
     gint64 created;
 
     GPtrArray *changes; /* VsChange, by step */

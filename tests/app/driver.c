@@ -34,11 +34,18 @@ void add_test(const char *name, GTestFunc test)
 
 GSubprocess *start_verisim(const char *const *words, GSpawnChildSetupFunc set_up)
 {
+    return start_under((const char *[]){NULL}, words, set_up);
+}
+
+GSubprocess *start_under(const char *const *program, const char *const *words,
+                         GSpawnChildSetupFunc set_up)
+{
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autoptr(GError) error = NULL;
 
+    g_strv_builder_addv(builder, (const char **)program);
     g_strv_builder_add(builder, g_getenv("VERISIM"));
     g_strv_builder_addv(builder, (const char **)words);
     g_subprocess_launcher_set_child_setup(launcher, set_up, NULL, NULL);
@@ -59,6 +66,14 @@ Ending wait_for(GSubprocess *process)
     return (Ending){g_subprocess_get_if_exited(process) ? g_subprocess_get_exit_status(process)
                                                         : -g_subprocess_get_term_sig(process),
                     keep(out, g_free), keep(err, g_free)};
+}
+
+void await_file(GSubprocess *process, const char *path)
+{
+    while (g_subprocess_get_identifier(process) && !exists(path))
+        g_usleep(1000);
+    if (!exists(path))
+        g_error("%s never appeared:\n%s", path, wait_for(process).err);
 }
 
 static JsonObject *parse_object(const char *text)

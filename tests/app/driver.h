@@ -10,6 +10,9 @@
 #define TINY_SETTINGS                                                                              \
     "--size", "32x32", "--set", "generator_width=4", "--set", "generator_blocks=4", "--set",       \
         "discriminator_width=4", "--set", "nce_width=16"
+/* The same for a VsTrainRequest. */
+#define TINY                                                                                       \
+    "size=32x32", "generator_width=4", "generator_blocks=4", "discriminator_width=4", "nce_width=16"
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Registers a test that starts in an empty working folder. */
@@ -22,6 +25,10 @@ typedef struct {
 
 /* `set_up`, which may be NULL, runs in the child before `verisim` does. */
 GSubprocess *start_verisim(const char *const *words, GSpawnChildSetupFunc set_up);
+/* The same through another program, whose words come first. */
+GSubprocess *start_under(const char *const *program, const char *const *words,
+                         GSpawnChildSetupFunc set_up);
+void await_file(GSubprocess *process, const char *path);
 Ending wait_for(GSubprocess *process);
 #define VERISIM(...) wait_for(start_verisim(WORDS(__VA_ARGS__), NULL))
 

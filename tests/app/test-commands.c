@@ -52,7 +52,7 @@ static void test_wrong_usage(void)
 
 static void test_doctor(void)
 {
-    JsonObject *report = SUCCEED("doctor", "--device", "cpu", "--precision", "f32");
+    JsonObject *report = SUCCEED("doctor", "--precision", "f32");
     JsonObject *cuda = vs_json_object(report, "cuda");
 
     assert_text(report, "device", "cpu");
@@ -288,6 +288,39 @@ static void test_translates_as_pytorch(void)
         g_assert_cmpint(abs(ours->pixels[i] - theirs->pixels[i]), <=, 1);
 }
 
+static void test_tasks_need_mpi(void)
+{
+    const char *const *words = WORDS("train", "study", "--run", "a", TINY_SETTINGS, "--steps", "1");
+
+    make_study();
+    for (const char *const *rank = WORDS("SLURM_PROCID=0", "SLURM_PROCID=1"); *rank; rank++) {
+        const char *const *srun =
+            WORDS("env", "VERISIM_MPI_MODULE=", "SLURM_STEP_NUM_TASKS=2", *rank);
+
+        assert_ending(wait_for(start_under(srun, words, NULL)), 1, WORDS("2 tasks", "no MPI"));
+        g_assert_false(exists("study/runs/a"));
+    }
+
+    /* The script of a batch job is one process, however many tasks the job may start. */
+    const char *const *sbatch =
+        WORDS("env", "VERISIM_MPI_MODULE=", "SLURM_NTASKS=2", "SLURM_PROCID=0");
+    assert_ending(wait_for(start_under(sbatch, words, NULL)), 0, WORDS("quick"));
+}
+
+static void test_colour_classes_show_as_colours(void)
+{
+    g_autoptr(VsImage) mask = vs_image_new(67, 45, NULL);
+
+    memcpy(mask->pixels, (const guint8[]){0xff, 0x80, 0x01}, 3);
+    make_folders();
+    for (int i = 0; i < STUDY_FRAMES; i++)
+        g_assert_true(vs_image_write(mask, text_of("plain/masks/%06d.png", i), NULL));
+    g_assert_no_errno(remove("plain/classes.json"));
+    assert_holds(VERISIM("inspect", "plain").out, "   #ff8001  ");
+    g_assert_null(strstr(VERISIM("inspect", "plain").out, "16744449"));
+    g_assert_null(strchr(VERISIM("inspect", "camera").out, '#'));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -303,5 +336,7 @@ int main(int argc, char **argv)
     add_test("/commands/nothing-learns-from-a-test-group", test_nothing_learns_from_a_test_group);
     add_test("/commands/settings-reach-the-trainer", test_settings_reach_the_trainer);
     add_test("/commands/translates-as-pytorch", test_translates_as_pytorch);
+    add_test("/commands/tasks-need-mpi", test_tasks_need_mpi);
+    add_test("/commands/colour-classes-show-as-colours", test_colour_classes_show_as_colours);
     return g_test_run();
 }

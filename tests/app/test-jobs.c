@@ -13,8 +13,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define TINY                                                                                       \
-    "size=32x32", "generator_width=4", "generator_blocks=4", "discriminator_width=4", "nce_width=16"
 #define MODEL(run) fingerprint("study/runs/" run "/model.safetensors")
 
 static VsEngine *engine;
@@ -56,11 +54,11 @@ static int rename_and_act(const char *from, const char *to)
     return rename(from, to);
 }
 
-static void act_at_preview(VsJob *job, int step, void (*act)(VsJob *job))
+static void act_at_checkpoint(VsJob *job, int step, void (*act)(VsJob *job))
 {
     static const VsFileSystem system = {write, fsync, rename_and_act};
 
-    trap.file = text_of("step-%010d-0.png", step);
+    trap.file = text_of("step-%010d.safetensors", step);
     trap.act = act;
     trap.job = job;
     vs_file_set_system(&system);
@@ -92,7 +90,7 @@ static void train_and_act(const char *run, void (*act)(VsJob *job))
 {
     g_autoptr(VsJob) job = new_training(run, FALSE, SHORT_RUN);
 
-    act_at_preview(job, 3, act);
+    act_at_checkpoint(job, 4, act);
     run_well(job);
     vs_file_set_system(NULL);
 }
@@ -109,10 +107,10 @@ static void test_live_changes(void)
     const GPtrArray *changes = objects_of(json_at("study/runs/tuned/changes.json"), "changes");
     g_assert_cmpstr(tuned, !=, MODEL("plain"));
     g_assert_cmpuint(changes->len, ==, 1);
-    assert_count(changes->pdata[0], "step", 3);
+    assert_count(changes->pdata[0], "step", 4);
     assert_text(changes->pdata[0], "value", "3");
 
-    /* As if killed between the change and the next checkpoint. */
+    /* As if killed after the change, and with its newer checkpoints lost. */
     g_assert_true(vs_checkpoints_set_aside("study/runs/tuned", 2, NULL));
     assert_count(SUCCEED("train", "study", "--run", "tuned", "--resume"), "resumed_from", 2);
     g_assert_cmpstr(MODEL("tuned"), ==, tuned);
@@ -137,10 +135,10 @@ static void test_pausing_and_looking_change_nothing(void)
 
     g_autoptr(VsRunWatch) watch = vs_run_watch_new("study");
     g_autoptr(VsJob) job = new_training("paused", FALSE, SHORT_RUN);
-    act_at_preview(job, 3, ask_to_pause);
+    act_at_checkpoint(job, 4, ask_to_pause);
     vs_job_start(job);
     const VsRunSnapshot *run = await_state(watch, "paused", VS_RUN_PAUSED);
-    g_assert_cmpint(run->steps_done, ==, 3);
+    g_assert_cmpint(run->steps_done, ==, 4);
     g_assert_cmpuint(g_strv_length(run->preview_sources), ==, STUDY_FRAMES);
 
     g_autoptr(VsInspector) inspector = vs_inspector_new(engine);
@@ -149,7 +147,7 @@ static void test_pausing_and_looking_change_nothing(void)
     run_well(early);
 
     vs_train_job_set_paused(job, FALSE);
-    g_assert_cmpuint(await_state(watch, "paused", VS_RUN_FINISHED)->previews->len, ==, 3);
+    g_assert_cmpuint(await_state(watch, "paused", VS_RUN_FINISHED)->previews->len, ==, 4);
     while (!vs_job_is_finished(job))
         g_main_context_iteration(NULL, TRUE);
     vs_file_set_system(NULL);

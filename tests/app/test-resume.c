@@ -19,14 +19,6 @@ static const char *checkpoint_of(const char *run, int step)
     return text_of("%s", path);
 }
 
-static void await_file(GSubprocess *process, const char *path)
-{
-    while (g_subprocess_get_identifier(process) && !exists(path))
-        g_usleep(1000);
-    if (!exists(path))
-        g_error("%s never appeared:\n%s", path, wait_for(process).err);
-}
-
 static void assert_same_curves(const char *first, const char *second, int steps)
 {
     g_autoptr(VsCurveReader) first_reader = vs_curve_reader_new(first);

@@ -33,6 +33,7 @@ static void test_steer(void)
     const char *project = start_endless_run();
     VS_WAIT_FOR_TEXT("steps per second");
     g_assert_true(vs_ui_shows(" left"));
+    VS_WAIT_FOR_TEXT("CUDA is not used: This build has no CUDA back end");
     g_assert_nonnull(vs_ui_first(vs_ui_window(), VS_TYPE_LOSS_CHART));
     VsPreviewSheet *sheet = vs_ui_first(vs_ui_window(), VS_TYPE_PREVIEW_SHEET);
     VS_WAIT_UNTIL(vs_preview_sheet_count(sheet) == 4);

@@ -25,6 +25,7 @@ struct _VsNewRunDialog {
     GtkWidget *start_button;
 
     VsStudy *study;
+    gboolean knows_machine;
     GPtrArray *rows; /* VsSettingRow, in the order of the table */
     guint row_source;
     VsSettings *settings; /* NULL while they are not valid */
@@ -239,21 +240,31 @@ static void vs_new_run_dialog_init(VsNewRunDialog *self)
     adw_combo_row_set_model(self->preset_row, G_LIST_MODEL(preset_list));
 }
 
+/* A GPU takes a moment to start, so the dialog may open before the default preset is known. */
+static void follow_study(VsNewRunDialog *self)
+{
+    const VsDoctorReport *machine = self->study ? vs_study_machine(self->study) : NULL;
+    if (machine && !self->knows_machine && adw_combo_row_get_selected(self->preset_row) == 0)
+        for (guint i = 0; presets[i]; i++)
+            if (g_str_equal(presets[i], machine->default_preset))
+                adw_combo_row_set_selected(self->preset_row, i);
+    self->knows_machine = machine != NULL;
+    check(self);
+}
+
 AdwDialog *vs_new_run_dialog_new(VsStudy *study)
 {
     VsNewRunDialog *self = g_object_new(VS_TYPE_NEW_RUN_DIALOG, NULL);
-    const VsDoctorReport *machine = vs_study_machine(study);
-    for (guint i = 0; machine && presets[i]; i++)
-        if (g_str_equal(presets[i], machine->default_preset))
-            adw_combo_row_set_selected(self->preset_row, i);
     g_autofree char *name = vs_study_free_run_name(study);
     gtk_editable_set_text(self->name_row, name);
     g_autofree char *warning = vs_class_balance_warning(vs_study_snapshot(study));
     vs_label_show(self->balance_warning, warning);
 
     self->study = g_object_ref(study);
-    g_signal_connect_object(study, "runs-changed", G_CALLBACK(check), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(study, "runs-changed", G_CALLBACK(follow_study), self,
+                            G_CONNECT_SWAPPED);
     self->row_source = g_idle_add(add_next_row, self);
+    follow_study(self);
     on_recipe_changed(self);
     return ADW_DIALOG(self);
 }

@@ -18,7 +18,7 @@ struct _VsTrainPage {
     AdwStatusPage *empty;
     GtkWidget *content;
     GtkListView *run_list;
-    GtkLabel *name, *recipe, *failure, *preset_note;
+    GtkLabel *name, *recipe, *failure, *preset_note, *device_note;
     GtkWidget *pause_button, *resume_button, *stop_button, *extend_button, *inspect_button;
     GtkProgressBar *progress;
     GtkInscription *pace;
@@ -33,10 +33,13 @@ G_DEFINE_FINAL_TYPE(VsTrainPage, vs_train_page, ADW_TYPE_BIN)
 
 static void show_empty(VsTrainPage *self)
 {
-    g_autofree char *presets = vs_preset_text("quick", vs_study_paper_seconds(self->study));
+    const VsDoctorReport *machine = vs_study_machine(self->study);
+    g_autofree char *presets = vs_preset_text(machine ? machine->default_preset : "quick",
+                                              vs_study_paper_seconds(self->study));
+    g_autofree char *device = vs_machine_text(machine);
     g_autofree char *description =
         g_strjoin("\n", _("A run learns to give the synthetic pictures the look of the real ones."),
-                  presets, NULL);
+                  presets, device, NULL);
     if (vs_study_has_both_domains(self->study))
         vs_status_page_set_text(self->empty, _("No Runs Yet"), description);
     else
@@ -138,6 +141,8 @@ static void show_run(VsTrainPage *self, VsRunItem *item)
     g_autofree char *note =
         preset ? vs_preset_text(preset, vs_study_paper_seconds(self->study)) : NULL;
     vs_label_show(self->preset_note, note);
+    g_autofree char *device = vs_machine_text(vs_study_machine(self->study));
+    vs_label_show(self->device_note, vs_run_item_phase(item) == VS_PHASE_ELSEWHERE ? NULL : device);
     vs_preview_view_show(self->previews, run);
     show_charts(self, run);
     vs_tuning_panel_show(self->tuning, item);
@@ -243,6 +248,7 @@ static void vs_train_page_class_init(VsTrainPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, pace);
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, failure);
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, preset_note);
+    gtk_widget_class_bind_template_child(widget_class, VsTrainPage, device_note);
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, previews);
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, charts);
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, tuning);

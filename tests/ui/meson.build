@@ -14,18 +14,22 @@ ui_fixtures = static_library(
 ui_env = test_env
 ui_env.set('VERISIM', cli.full_path())
 
-foreach name : ['access', 'data', 'results', 'train']
+foreach name : ['access', 'data', 'results', 'train'] + (doubles.has_key('host') ? ['gpu'] : [])
+  variant_env = ui_env
+  if name == 'gpu'
+    variant_env.set('VERISIM_CUDA_MODULE', doubles['host'].full_path())
+  endif
   test(
     'ui-' + name,
     executable(
       'test-' + name,
       'test-@0@.c'.format(name),
       link_with: ui_fixtures,
-      dependencies: [driver_dep, test_support_dep],
+      dependencies: [driver_dep, test_support_dep, name == 'gpu' ? cuda_headers_dep : []],
       build_by_default: false,
     ),
-    env: ui_env,
-    depends: cli,
+    env: variant_env,
+    depends: [cli, doubles.get('host', [])],
     protocol: 'tap',
     suite: 'ui',
     timeout: 240,

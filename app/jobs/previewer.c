@@ -144,28 +144,35 @@ static gboolean has_room(const VsPreviewer *self)
     return !self->writer || g_thread_pool_unprocessed(self->writer) < VS_PREVIEW_MAX_STEPS;
 }
 
+static gboolean translate(VsPreviewer *self, GPtrArray *images, GError **error)
+{
+    for (guint i = 0; i < self->scaled->len; i++)
+        if (!add_image(images,
+                       vs_translator_run_at_scale(self->translator, self->scaled->pdata[i], error)))
+            return FALSE;
+    return TRUE;
+}
+
 gboolean vs_previewer_take(VsPreviewer *previewer, int step, VsTensorSet *model, GError **error)
 {
-    g_autoptr(Shot) shot = g_new(Shot, 1);
+    Shot *shot = g_new(Shot, 1);
     g_autoptr(GError) cause = NULL;
 
     *shot = (Shot){step, new_images(), model};
-    if (g_atomic_int_get(&previewer->has_failed) || !has_room(previewer))
-        return TRUE;
-    for (guint i = 0; i < previewer->scaled->len && !cause; i++)
-        add_image(shot->images, vs_translator_run_at_scale(previewer->translator,
-                                                           previewer->scaled->pdata[i], &cause));
+    if (!g_atomic_int_get(&previewer->has_failed) && has_room(previewer) &&
+        translate(previewer, shot->images, &cause)) {
+        if (!previewer->writer)
+            previewer->writer = g_thread_pool_new(write_in_turn, previewer, 1, FALSE, NULL);
+        return g_thread_pool_push(previewer->writer, shot, error);
+    }
+    shot_free(shot);
     if (g_error_matches(cause, VS_ERROR, VS_ERROR_DEVICE)) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return FALSE;
     }
-    if (cause) {
+    if (cause)
         give_up(previewer, cause);
-        return TRUE;
-    }
-    if (!previewer->writer)
-        previewer->writer = g_thread_pool_new(write_in_turn, previewer, 1, FALSE, NULL);
-    return g_thread_pool_push(previewer->writer, g_steal_pointer(&shot), error);
+    return TRUE;
 }
 
 void vs_previewer_flush(VsPreviewer *previewer)

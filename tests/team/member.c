@@ -2,6 +2,9 @@
 #include "app/jobs/teamwork.h"
 #include "app/jobs/train.h"
 #include "engine/backends/mpi/launch.h"
+#include "engine/base/error.h"
+
+#include <unistd.h>
 
 enum { COUNT = 100003 };
 
@@ -55,6 +58,16 @@ static void steer(const VsTeam *team, const char *const *settings)
     g_assert_true(vs_job_run(job, NULL));
 }
 
+/* Rank 0 never calls the team again, as when its GPU waits for the others. */
+static void go_unheard(const VsTeam *team)
+{
+    g_autoptr(GError) cause = g_error_new_literal(VS_ERROR, VS_ERROR_DEVICE, "lost");
+
+    while (team->rank == 0)
+        pause();
+    g_assert_false(team->give_up(team, cause, 0.1));
+}
+
 int main(int argc, char **argv)
 {
     VsTeam *team = vs_team_join(NULL);
@@ -64,6 +77,8 @@ int main(int argc, char **argv)
         average(team);
     else if (g_str_equal(argv[1], "share-cores"))
         share_cores(team);
+    else if (g_str_equal(argv[1], "go-unheard"))
+        go_unheard(team);
     else
         steer(team, (const char *const *)argv + 2);
     team->leave(team);

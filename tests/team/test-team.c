@@ -27,13 +27,13 @@ static GSubprocess *start_team(const char *ranks, const char *script, const char
                        NULL);
 }
 
-static void play(const char *ranks, const char *const *words)
+static void play(const char *ranks, const char *const *words, int status)
 {
     const char *const *launcher =
         WORDS("sh", "-c", "ranks=$1; shift 2; exec \"$MPIRUN\" -n $ranks \"$MEMBER\" \"$@\"", "sh",
               ranks);
 
-    assert_ending(wait_for(start_under(launcher, words, NULL)), 0, WORDS(""));
+    assert_ending(wait_for(start_under(launcher, words, NULL)), status, WORDS(""));
 }
 
 static pid_t process_of(int rank)
@@ -52,12 +52,17 @@ static void assert_said_once(const char *text, const char *phrase)
 
 static void test_mean(void)
 {
-    play("3", WORDS("average"));
+    play("3", WORDS("average"), 0);
 }
 
 static void test_cores_are_shared(void)
 {
-    play("2", WORDS("share-cores"));
+    play("2", WORDS("share-cores"), 0);
+}
+
+static void test_unheard_rank_ends_all(void)
+{
+    play("2", WORDS("go-unheard"), 1);
 }
 
 static gboolean keep_own(G_GNUC_UNUSED const VsTeam *team, G_GNUC_UNUSED float *values,
@@ -192,7 +197,7 @@ static void test_live_change_reaches_all(void)
 {
     make_study();
     SUCCEED_IN_TEAM(TRAINING("set", "--steps", "2", "--set", "lambda_gan=3"));
-    play("2", WORDS("steer", "steps=2", TINY));
+    play("2", WORDS("steer", "steps=2", TINY), 0);
     g_assert_cmpstr(MODEL("steered"), ==, MODEL("set"));
 }
 
@@ -319,6 +324,7 @@ int main(int argc, char **argv)
     add_test("/team/signals-save-once", test_signals_save_once);
     add_test("/team/live-change-reaches-all", test_live_change_reaches_all);
     add_test("/team/one-failure-ends-all", test_one_failure_ends_all);
+    add_test("/team/unheard-rank-ends-all", test_unheard_rank_ends_all);
     add_test("/team/gpus", test_gpus);
     add_test("/team/files-are-shared-out", test_files_are_shared_out);
     add_test("/team/other-commands-run-once", test_other_commands_run_once);

@@ -22,7 +22,8 @@ typedef struct {
 
 typedef struct {
     VsTeam team;
-    Answer *answers; /* one for each rank */
+    Answer *answers; /* these three have an element for each rank */
+    int *counts, *starts;
     GError *failure;
     gboolean out_of_step; /* no further call can be relied on to return */
 } Mpi;
@@ -43,6 +44,8 @@ static gboolean check(Mpi *mpi, int status, const char *call, GError **error)
     return FALSE;
 }
 
+/* The analyser knows MPI_Wait, which has no time limit, but not MPI_Test.
+ * NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker) */
 static gboolean call_roll(Mpi *mpi, Answer own, double patience, GError **error)
 {
     const gint64 start = g_get_monotonic_time();
@@ -63,29 +66,30 @@ static gboolean call_roll(Mpi *mpi, Answer own, double patience, GError **error)
     }
     return done;
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 static GStrv collect_texts(Mpi *mpi, const char *own, GError **error)
 {
     const int size = mpi->team.size;
-    g_autofree int *counts = g_new0(int, size);
-    g_autofree int *starts = g_new0(int, size + 1);
+    int total = 0;
 
     for (int i = 0; i < size; i++) {
-        counts[i] = mpi->answers[i].bytes;
-        starts[i + 1] = starts[i] + counts[i];
+        mpi->counts[i] = mpi->answers[i].bytes;
+        mpi->starts[i] = total;
+        total += mpi->counts[i];
     }
 
-    g_autofree char *all = g_malloc0(starts[size] + 1);
+    g_autoptr(GString) all = g_string_set_size(g_string_new(NULL), total);
 
-    if (starts[size] > 0 && !MPI(mpi, error, MPI_Allgatherv, own, counts[mpi->team.rank], MPI_CHAR,
-                                 all, counts, starts, MPI_CHAR, MPI_COMM_WORLD))
+    if (total > 0 && !MPI(mpi, error, MPI_Allgatherv, own, (int)strlen(own), MPI_CHAR, all->str,
+                          mpi->counts, mpi->starts, MPI_CHAR, MPI_COMM_WORLD))
         return NULL;
 
-    GStrv texts = g_new0(char *, size + 1);
+    GPtrArray *texts = g_ptr_array_new_null_terminated(size, NULL, TRUE);
 
     for (int i = 0; i < size; i++)
-        texts[i] = g_strndup(all + starts[i], counts[i]);
-    return texts;
+        g_ptr_array_add(texts, g_strndup(all->str + mpi->starts[i], mpi->counts[i]));
+    return (GStrv)g_ptr_array_free(texts, FALSE);
 }
 
 static GStrv exchange(Mpi *mpi, int code, const char *text, double patience, GError **error)
@@ -159,6 +163,8 @@ static void leave(VsTeam *team)
     MPI_Finalize();
     g_clear_error(&mpi->failure);
     g_free(mpi->answers);
+    g_free(mpi->counts);
+    g_free(mpi->starts);
     g_free(mpi);
 }
 
@@ -214,6 +220,8 @@ VsTeam *vs_mpi_join(GError **error)
          vs_fail(error, VS_ERROR_FAILED, _("This MPI library cannot be called from threads"))) &&
         find_place(mpi, error)) {
         mpi->answers = g_new0(Answer, mpi->team.size);
+        mpi->counts = g_new0(int, mpi->team.size);
+        mpi->starts = g_new0(int, mpi->team.size);
         return &mpi->team;
     }
     g_clear_error(&mpi->failure);

@@ -10,14 +10,17 @@
 #ifdef __CUDACC__
 #define VS_BODY static __device__ __forceinline__
 #define VS_VECTORIZE
-#define VS_VECTORIZE_REDUCING(...)
+#define VS_VECTORIZE_REDUCING(...) VS_READ_AHEAD
 #define VS_UNROLL _Pragma("unroll")
+/* Keeps many of a long sum's reads in flight. The order of its terms stays. */
+#define VS_READ_AHEAD _Pragma("unroll 16")
 #else
 #define VS_PRAGMA(text) _Pragma(#text)
 #define VS_BODY static inline __attribute__((always_inline, unused))
 #define VS_VECTORIZE _Pragma("omp simd")
 #define VS_VECTORIZE_REDUCING(...) VS_PRAGMA(omp simd reduction(__VA_ARGS__))
 #define VS_UNROLL _Pragma("GCC unroll 16")
+#define VS_READ_AHEAD
 #endif
 
 /* VS_AS_ON_A_GPU lets a test compile the bodies for a CPU as nvcc sees them. */

@@ -62,7 +62,7 @@ VS_BODY void vs_body_unit(const VsKernelArgs *args, VsSpan span)
         float *out = vs_pixel_f32(&args->out, span.row, x);
 
         VS_VECTORIZE
-        for (int c = 0; c < count; c++)
+        for (int c = span.c0; c < span.c1; c++)
             out[c] = in[c] * scale;
     }
 }
@@ -81,7 +81,7 @@ VS_BODY void vs_body_unit_gradient(const VsKernelArgs *args, VsSpan span)
         float *out = vs_pixel_f32(&args->out, span.row, x);
 
         VS_VECTORIZE
-        for (int c = 0; c < count; c++)
+        for (int c = span.c0; c < span.c1; c++)
             out[c] = scale * (gradient[c] - (along * in[c]));
     }
 }

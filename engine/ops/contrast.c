@@ -41,8 +41,9 @@ static VsValue *unit_gradient(VsValue *value, VsValue *gradient, int input)
     return VS_APPLY(unit_gradient, value->attributes, gradient, value->inputs[input]);
 }
 
-VS_KERNEL_OP(unit, .flags = VS_OP_OVERWRITES, .gradient = unit_gradient, .grid = whole_pixel_grid);
-VS_KERNEL_OP(unit_gradient, .flags = VS_OP_OVERWRITES, .grid = whole_pixel_grid);
+/* Each span works out its pixels' lengths anew, so these must leave their input whole. */
+VS_KERNEL_OP(unit, .gradient = unit_gradient, .grid = vs_grid_pixels);
+VS_KERNEL_OP(unit_gradient, .grid = vs_grid_pixels);
 
 VsValue *vs_unit(VsValue *x, float epsilon)
 {

@@ -20,6 +20,7 @@ VS_BODY void vs_moments_of_run(const VsKernelArgs *args, int row, int run, int l
 
     for (int c = 0; c < lanes; c++)
         sum[c] = squares[c] = 0.0F;
+    VS_READ_AHEAD
     for (int x = 1; x < count; x++) {
         VS_VECTORIZE
         for (int c = 0; c < lanes; c++) {
@@ -43,6 +44,15 @@ VS_BODY void vs_body_run_moments(const VsKernelArgs *args, VsSpan span)
     vs_reduce_span(args, span, vs_moments_of_run);
 }
 
+/* The length of the next run, of a row that has `left` of its `width` pixels left. */
+VS_BODY float vs_next_run(int *left, int width)
+{
+    const int count = vs_min(VS_RUN_LENGTH, *left);
+
+    *left = *left > count ? *left - count : width;
+    return (float)count;
+}
+
 /* Mean and inverse standard deviation of each image, from those of its runs. */
 VS_BODY void vs_moments_of_image(const VsKernelArgs *args, int image, int column, int lane,
                                  int lanes)
@@ -58,8 +68,9 @@ VS_BODY void vs_moments_of_image(const VsKernelArgs *args, int image, int column
 
     for (int c = 0; c < lanes; c++)
         mean[c] = squares[c] = 0.0F;
-    for (int run = 0; run < runs.h * runs.w; run++) {
-        const float count = (float)vs_min(VS_RUN_LENGTH, width - ((run % runs.w) * VS_RUN_LENGTH));
+    VS_READ_AHEAD
+    for (int run = 0, left = width; run < runs.h * runs.w; run++) {
+        const float count = vs_next_run(&left, width);
         const float *part = first + (run * channels * 2);
 
         VS_VECTORIZE
@@ -68,8 +79,9 @@ VS_BODY void vs_moments_of_image(const VsKernelArgs *args, int image, int column
     }
     for (int c = 0; c < lanes; c++)
         mean[c] = first[c] + (mean[c] * share);
-    for (int run = 0; run < runs.h * runs.w; run++) {
-        const float count = (float)vs_min(VS_RUN_LENGTH, width - ((run % runs.w) * VS_RUN_LENGTH));
+    VS_READ_AHEAD
+    for (int run = 0, left = width; run < runs.h * runs.w; run++) {
+        const float count = vs_next_run(&left, width);
         const float *part = first + (run * channels * 2);
 
         VS_VECTORIZE
@@ -135,6 +147,7 @@ VS_BODY void vs_gradient_sums_of_run(const VsKernelArgs *args, int row, int run,
 
     for (int c = 0; c < lanes; c++)
         plain[c] = weighted[c] = 0.0F;
+    VS_READ_AHEAD
     for (int x = run * VS_RUN_LENGTH; x < end; x++) {
         VS_VECTORIZE
         for (int c = 0; c < lanes; c++) {

@@ -14,6 +14,7 @@ VS_BODY void vs_sum_run(const VsKernelArgs *args, int row, int run, int lane, in
 
     for (int c = 0; c < lanes; c++)
         sum[c] = 0.0F;
+    VS_READ_AHEAD
     for (int x = run * length; x < end; x++) {
         const int64_t pixel = x * channels;
 

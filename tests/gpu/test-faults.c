@@ -94,7 +94,7 @@ static void assert_clear(const GError *error)
 {
     g_assert_true(g_error_matches(error, VS_ERROR, VS_ERROR_DEVICE) ||
                   g_error_matches(error, VS_ERROR, VS_ERROR_NO_MEMORY));
-    g_assert_true(strstr(error->message, "a planted fault") || strstr(error->message, "no engine"));
+    g_assert_true(strstr(error->message, "a planted fault") != NULL);
 }
 
 static void test_every_call_may_fail(gconstpointer lasting)
@@ -162,7 +162,7 @@ static void test_lost_device_saves_nothing(void)
 static void test_advice_fits(gconstpointer changes)
 {
     reset();
-    fake->memory_bytes = 100 << 20;
+    fake->memory_bytes = 612 << 20;
 
     const VsTrainingData data = vs_test_data();
     g_autoptr(VsSettings) settings = vs_test_settings(NULL, "quick", changes);

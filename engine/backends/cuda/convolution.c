@@ -6,8 +6,8 @@
 typedef struct {
     VsGpuPlan base;
     VsCudnnPlan cudnn;
-    VsDirection direction;
     gboolean bf16;
+    gboolean has_run;
     gsize gradient_bytes; /* at the start of the workspace */
 } ConvolutionPlan;
 
@@ -41,8 +41,8 @@ static gboolean add_bias(VsGpu *gpu, const VsCommand *command, gboolean bf16, GE
     return vs_gpu_launch(gpu, VS_KERNEL_fold_columns, bf16, vs_pixels_of(out.shape), &args, error);
 }
 
-static gboolean execute(VsGpu *gpu, const ConvolutionPlan *plan, void *const tensors[3],
-                        void *workspace, GError **error)
+static gboolean execute(VsGpu *gpu, ConvolutionPlan *plan, void *const tensors[3], void *workspace,
+                        GError **error)
 {
     static const gint64 names[] = {VS_CUDNN_INPUT, VS_CUDNN_FILTER, VS_CUDNN_OUTPUT};
     g_auto(VsDescriptors) made = vs_descriptors_new();
@@ -52,14 +52,28 @@ static gboolean execute(VsGpu *gpu, const ConvolutionPlan *plan, void *const ten
                               VS_FIELD(VARIANT_PACK_UNIQUE_IDS, INT64, 3, names),
                               VS_FIELD(VARIANT_PACK_WORKSPACE, VOID_PTR, 1, &workspace)));
 
-    if (!pack)
+    if (!pack) {
         g_propagate_error(error, g_steal_pointer(&made.error));
-    return pack && VS_CUDNN(error, cudnnBackendExecute, gpu->cudnn, plan->cudnn.plan, pack);
+        return FALSE;
+    }
+    for (;;) {
+        const cudnnStatus_t status = cudnnBackendExecute(gpu->cudnn, plan->cudnn.plan, pack);
+
+        /* Some engines refuse a layer only now. The first run is never one that is captured. */
+        if (plan->has_run || CUDNN_STATUS_CATEGORY(status) != CUDNN_STATUS_NOT_SUPPORTED) {
+            plan->has_run = TRUE;
+            return vs_cudnn_check(status, "cudnnBackendExecute", error);
+        }
+        if (!vs_cudnn_plan_next(&plan->cudnn,
+                                (gint64)(plan->base.plan.workspace_bytes - plan->gradient_bytes),
+                                error))
+            return FALSE;
+    }
 }
 
 static gboolean run(VsGpu *gpu, const VsCommand *command, GError **error)
 {
-    const ConvolutionPlan *plan = (const ConvolutionPlan *)command->plan;
+    ConvolutionPlan *plan = (ConvolutionPlan *)command->plan;
     const VsKernelArgs *args = &command->args;
     void *result = plan->gradient_bytes ? command->workspace : args->out.data;
     void *workspace =
@@ -70,7 +84,7 @@ static gboolean run(VsGpu *gpu, const VsCommand *command, GError **error)
         [VS_CONVOLVE_FILTER] = {args->in[1].data, result, args->in[0].data},
     };
 
-    if (!execute(gpu, plan, tensors[plan->direction], workspace, error))
+    if (!execute(gpu, plan, tensors[plan->cudnn.direction], workspace, error))
         return FALSE;
     if (plan->gradient_bytes)
         return convert(gpu, VS_KERNEL_widen, args->out, result, error);
@@ -91,7 +105,6 @@ VsPlan *vs_gpu_plan_convolution(VsBackend *backend, const VsConvolution *convolu
     ConvolutionPlan *plan = g_new(ConvolutionPlan, 1);
 
     *plan = (ConvolutionPlan){.base = {.plan = {.free = plan_free}, .run = run},
-                              .direction = direction,
                               .bf16 = convolution->type == VS_BF16};
     if (!vs_cudnn_plan(&plan->cudnn, (VsCudnnTarget){.handle = gpu->cudnn}, convolution, direction,
                        error)) {

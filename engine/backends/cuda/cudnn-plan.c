@@ -95,11 +95,11 @@ static cudnnBackendDescriptor_t describe_graph(VsDescriptors *made, VsCudnnTarge
 }
 
 typedef struct {
-    VsCudnnTarget target;
     cudnnBackendDescriptor_t graph;
     cudnnBackendHeurMode_t mode;
     guint needed, refused; /* numerical notes, as bits */
-    gint64 max_workspace;
+    int to_pass_over;
+    GError *last_refusal;
 } Search;
 
 /* Returns FALSE for an engine that compiles itself at run time, which would need NVRTC. */
@@ -128,10 +128,9 @@ static gboolean read_notes(VsDescriptors *made, cudnnBackendDescriptor_t candida
     return precompiled;
 }
 
-static void try_candidate(VsCudnnPlan *plan, const Search *search,
-                          cudnnBackendDescriptor_t candidate)
+static void try_candidate(VsCudnnPlan *plan, Search *search, cudnnBackendDescriptor_t candidate)
 {
-    const VsCudnnTarget *target = &search->target;
+    const VsCudnnTarget *target = &plan->target;
     VsDescriptors *made = &plan->descriptors;
     guint notes = 0;
 
@@ -148,13 +147,11 @@ static void try_candidate(VsCudnnPlan *plan, const Search *search,
     vs_descriptor_read(
         made, plan->plan,
         (VsField)VS_FIELD(EXECUTION_PLAN_WORKSPACE_SIZE, INT64, 1, &plan->workspace_bytes));
-    if (made->error || plan->workspace_bytes > search->max_workspace)
+    if (made->error || plan->workspace_bytes > plan->max_workspace || search->to_pass_over-- > 0)
         plan->plan = NULL;
-    /* The heuristics also offer engines that turn out not to support the layer. */
-    g_clear_error(&made->error);
 }
 
-static void search_engines(VsCudnnPlan *plan, const Search *search)
+static void search_engines(VsCudnnPlan *plan, Search *search)
 {
     VsDescriptors *made = &plan->descriptors;
     cudnnBackendDescriptor_t candidates[MAX_CANDIDATES];
@@ -162,8 +159,8 @@ static void search_engines(VsCudnnPlan *plan, const Search *search)
         made, CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR,
         VS_FIELDS(VS_FIELD(ENGINEHEUR_OPERATION_GRAPH, BACKEND_DESCRIPTOR, 1, &search->graph),
                   VS_FIELD(ENGINEHEUR_MODE, HEUR_MODE, 1, &search->mode),
-                  VS_FIELD(ENGINEHEUR_DEVICEPROP, BACKEND_DESCRIPTOR,
-                           search->target.profile != NULL, &search->target.profile)));
+                  VS_FIELD(ENGINEHEUR_DEVICEPROP, BACKEND_DESCRIPTOR, plan->target.profile != NULL,
+                           &plan->target.profile)));
 
     for (int i = 0; i < MAX_CANDIDATES; i++)
         candidates[i] = vs_describe(made, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, NULL);
@@ -172,26 +169,25 @@ static void search_engines(VsCudnnPlan *plan, const Search *search)
         made, heuristics,
         (VsField)VS_FIELD(ENGINEHEUR_RESULTS, BACKEND_DESCRIPTOR, MAX_CANDIDATES, candidates));
 
-    for (gint64 i = 0; i < count && !plan->plan; i++)
+    for (gint64 i = 0; i < count && !plan->plan; i++) {
         try_candidate(plan, search, candidates[i]);
+        /* The heuristics also offer engines that turn out not to support the layer. */
+        if (made->error) {
+            g_clear_error(&search->last_refusal);
+            search->last_refusal = g_steal_pointer(&made->error);
+        }
+    }
 }
 
-gboolean vs_cudnn_plan(VsCudnnPlan *plan, VsCudnnTarget target, const VsConvolution *convolution,
-                       VsDirection direction, GError **error)
+static gboolean choose_engine(VsCudnnPlan *plan, GError **error)
 {
-    const gboolean bf16 = convolution->type == VS_BF16;
-    const gsize elements = vs_shape_count(convolution->input) + vs_shape_count(convolution->output);
-    const VsShape input = convolution->input;
-    const VsShape filter = convolution->filter;
-
-    *plan = (VsCudnnPlan){.descriptors = vs_descriptors_new()};
-
+    const VsConvolution *of = &plan->of;
+    const gboolean bf16 = of->type == VS_BF16;
     Search search = {
-        .target = target,
-        .graph = describe_graph(&plan->descriptors, target, convolution, direction),
+        .graph = describe_graph(&plan->descriptors, plan->target, of, plan->direction),
         .refused = NOTE(NONDETERMINISTIC) | NOTE(REDUCED_PRECISION_REDUCTION) |
                    (bf16 ? 0 : NOTE(TENSOR_CORE) | NOTE(DOWN_CONVERT_INPUTS)),
-        .max_workspace = (gint64)MAX(WORKSPACE_ALLOWANCE, elements * sizeof(float)),
+        .to_pass_over = plan->passed_over,
     };
 
     /* For narrow layers the heuristics may rank a slow engine without tensor cores first. */
@@ -200,12 +196,38 @@ gboolean vs_cudnn_plan(VsCudnnPlan *plan, VsCudnnTarget target, const VsConvolut
         search.mode = pass < 2 ? CUDNN_HEUR_MODE_A : CUDNN_HEUR_MODE_FALLBACK;
         search_engines(plan, &search);
     }
-    if (plan->descriptors.error) {
-        g_propagate_error(error, g_steal_pointer(&plan->descriptors.error));
-        return FALSE;
-    }
-    return plan->plan ||
-           vs_fail(error, VS_ERROR_DEVICE,
-                   _("cuDNN has no engine for a %dx%d convolution from %d to %d channels at %dx%d"),
-                   filter.w, filter.h, filter.c, filter.n, input.w, input.h);
+
+    const GError *cause = plan->descriptors.error ? plan->descriptors.error : search.last_refusal;
+
+    if (!plan->plan)
+        vs_fail(
+            error, VS_ERROR_DEVICE,
+            _("cuDNN has no engine for a %dx%d convolution from %d to %d channels at %dx%d. %s"),
+            of->filter.w, of->filter.h, of->filter.c, of->filter.n, of->input.w, of->input.h,
+            cause ? cause->message : "");
+    g_clear_error(&search.last_refusal);
+    return plan->plan != NULL;
+}
+
+gboolean vs_cudnn_plan(VsCudnnPlan *plan, VsCudnnTarget target, const VsConvolution *convolution,
+                       VsDirection direction, GError **error)
+{
+    const gsize elements = vs_shape_count(convolution->input) + vs_shape_count(convolution->output);
+
+    *plan = (VsCudnnPlan){
+        .descriptors = vs_descriptors_new(),
+        .target = target,
+        .of = *convolution,
+        .direction = direction,
+        .max_workspace = (gint64)MAX(WORKSPACE_ALLOWANCE, elements * sizeof(float)),
+    };
+    return choose_engine(plan, error);
+}
+
+gboolean vs_cudnn_plan_next(VsCudnnPlan *plan, gint64 workspace_bytes, GError **error)
+{
+    plan->plan = NULL;
+    plan->passed_over++;
+    plan->max_workspace = workspace_bytes;
+    return choose_engine(plan, error);
 }

@@ -19,9 +19,17 @@ typedef struct {
     cudnnBackendDescriptor_t plan;
     gint64 workspace_bytes;
     gboolean tensor_cores;
+
+    VsCudnnTarget target;
+    VsConvolution of;
+    VsDirection direction;
+    int passed_over; /* engines that planned, but would not run */
+    gint64 max_workspace;
 } VsCudnnPlan;
 
 /* All three tensors have the convolution's type, and no bias is added. Clear `plan->descriptors`
  * whatever the outcome. */
 gboolean vs_cudnn_plan(VsCudnnPlan *plan, VsCudnnTarget target, const VsConvolution *convolution,
                        VsDirection direction, GError **error);
+/* Replaces a plan that cuDNN refuses to run by the next best that fits in `workspace_bytes`. */
+gboolean vs_cudnn_plan_next(VsCudnnPlan *plan, gint64 workspace_bytes, GError **error);

@@ -22,9 +22,9 @@ typedef struct {
 
 VS_ANYWHERE VsLaunch vs_launch_sliced(VsGrid grid, int cells_each)
 {
-    /* Neighbouring threads take neighbouring lanes, so that their reads join. */
+    /* Neighbouring threads take neighbouring lanes, and at most two, so that their reads join. */
     const int columns_each = grid.columns >= cells_each ? cells_each : 1;
-    const int lanes_each = cells_each / columns_each;
+    const int lanes_each = cells_each / columns_each > 1 ? 2 : 1;
     const uint32_t column_slices = (uint32_t)((grid.columns + columns_each - 1) / columns_each);
     const uint32_t lane_slices = (uint32_t)((grid.lanes + lanes_each - 1) / lanes_each);
     const VsLaunch launch = {grid,        columns_each,

@@ -7,6 +7,9 @@
 
 #define NCCL(error, function, ...) check(function(__VA_ARGS__), #function, error)
 
+/* NCCL does not notice every peer that has gone. A healthy one at worst writes a checkpoint. */
+enum { PATIENCE_MINUTES = 10 };
+
 static gboolean check(ncclResult_t status, const char *call, GError **error)
 {
     return status == ncclSuccess || vs_fail(error, VS_ERROR_DEVICE, _("%s failed: %s %s"), call,
@@ -37,6 +40,7 @@ gboolean vs_gpu_average(VsGpu *gpu, float *values, gsize count, GError **error)
 
 gboolean vs_gpu_wait(VsGpu *gpu, GError **error)
 {
+    const gint64 deadline = g_get_monotonic_time() + (PATIENCE_MINUTES * G_TIME_SPAN_MINUTE);
     cudaError_t status;
 
     if (!gpu->peers)
@@ -48,12 +52,15 @@ gboolean vs_gpu_wait(VsGpu *gpu, GError **error)
         if (!NCCL(error, ncclCommGetAsyncError, gpu->peers, &of_peers) ||
             !check(of_peers, "ncclAllReduce", error))
             return FALSE;
+        if (g_get_monotonic_time() > deadline)
+            return vs_fail(error, VS_ERROR_DEVICE,
+                           _("The other ranks have not answered for %d minutes"), PATIENCE_MINUTES);
         g_thread_yield();
     }
     return vs_cuda_check(status, "cudaStreamQuery", error);
 }
 
-/* All results have been read by now, and unlike ncclCommDestroy() this waits for no other rank. */
+/* All results have been read by now, and unlike ncclCommDestroy() this ends work that is stuck. */
 void vs_gpu_leave_peers(VsGpu *gpu)
 {
     g_clear_pointer(&gpu->peers, ncclCommAbort);

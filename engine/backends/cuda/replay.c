@@ -51,8 +51,10 @@ static gboolean call_each(VsGpu *gpu, const Segment *segment, GError **error)
         const VsShape shape = command->args.out.shape;
 
         if (!call(gpu, command, error) || (gpu->one_at_a_time && !vs_gpu_wait(gpu, error))) {
-            g_prefix_error(error, "%s %dx%dx%dx%d: ", command->name, shape.n, shape.h, shape.w,
-                           shape.c);
+            g_prefix_error(error,
+                           gpu->one_at_a_time ? _("in %s %dx%dx%dx%d: ")
+                                              : _("in or before %s %dx%dx%dx%d: "),
+                           command->name, shape.n, shape.h, shape.w, shape.c);
             return FALSE;
         }
     }

@@ -23,6 +23,9 @@ void vs_gpu_close_slots(VsGpu *gpu)
     }
 }
 
+/* For what the libraries take later: the code of kernels, graphs and NCCL's buffers. */
+enum { RESERVE_BYTES = 512 << 20 };
+
 /* A failure is kept for the allocation that follows to report. */
 guint64 vs_gpu_available(VsBackend *backend)
 {
@@ -31,7 +34,9 @@ guint64 vs_gpu_available(VsBackend *backend)
     size_t total_bytes = 0;
 
     VS_CUDA(&cause, cudaMemGetInfo, &free_bytes, &total_bytes);
-    return vs_gpu_conclude((VsGpu *)backend, cause, NULL) ? free_bytes : G_MAXUINT64;
+    return vs_gpu_conclude((VsGpu *)backend, cause, NULL)
+               ? free_bytes - MIN(free_bytes, RESERVE_BYTES)
+               : G_MAXUINT64;
 }
 
 void *vs_gpu_allocate(VsBackend *backend, gsize bytes, GError **error)

@@ -167,6 +167,8 @@ cudnnStatus_t cudnnBackendExecute(cudnnHandle_t handle, cudnnBackendDescriptor_t
     memcpy(of.steps, vs_double_attribute(window, CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES),
            sizeof of.steps);
     VS_RULE(vs_double_is(handle, "cudnn") && ((VsDoubleDescriptor *)variantPack)->finalized);
+    if (number(engine, CUDNN_ATTR_ENGINE_GLOBAL_INDEX) == VS_ENGINE_REFUSES_TO_RUN)
+        return CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM;
     VS_RULE(number(engine, CUDNN_ATTR_ENGINE_GLOBAL_INDEX) == VS_ENGINE_GOOD);
     VS_RULE(*(const float *)vs_double_attribute(operation, operations[of.result].beta) == 0.0F);
     VS_RULE(*(const cudnnConvolutionMode_t *)vs_double_attribute(

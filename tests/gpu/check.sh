@@ -114,7 +114,7 @@ check_two_ranks() {
         echo "needs MPI"
         return "$absent"
     fi
-    export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 \
+    export HOME=$work OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 \
         OMPI_MCA_btl=self,vader NCCL_DEBUG=VERSION NCCL_DEBUG_FILE=/dev/stderr
     for look in plain camera; do
         ours bin/verisim simulate --out $look --look $look --count 8 --size 64x64 || return

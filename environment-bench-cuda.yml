@@ -8,4 +8,4 @@ dependencies:
   - numpy
   - pillow
   - python=3.13
-  - pytorch-gpu
+  - pytorch=*=cuda*

@@ -185,8 +185,7 @@ static void test_own_commands(Sandbox *sandbox, G_GNUC_UNUSED gconstpointer data
     g_assert_true(
         g_pattern_match_simple("['--build', '*/my clone/build', '--size', 'a b']\n", sandbox->out));
     assert_prints(sandbox, "grep -c pytorch-cpu installs", "1\n");
-    assert_prints(sandbox, "DEVICE=cuda ./link bench >/dev/null; grep -c pytorch-gpu installs",
-                  "1\n");
+    assert_prints(sandbox, "DEVICE=cuda ./link bench >/dev/null; grep -c =cuda installs", "1\n");
 }
 
 static void assert_quietly_prints(Sandbox *sandbox, const char *command, const char *expected)

@@ -129,9 +129,6 @@ static gboolean train_run(VsJob *job, Train *train, VsOpenRun *run, GError **err
     train->result.exact = vs_training_is_exact(training);
     if (!run->is_new)
         vs_job_note(job, _("Resuming from step %d."), train->result.resumed_from);
-    if (g_str_equal(train->result.preset, "quick"))
-        vs_job_note(job, _("The quick preset is a preview: a small model at a low resolution. The "
-                           "paper preset trains the full one."));
     if (train_to_end(job, train, training, error))
         return TRUE;
     vs_training_abandon(training, *error);

@@ -28,7 +28,7 @@ PEER_ALLOCATOR = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(16 << 3
 
 MAX_PEAK_MB = 2500e6 / 2**20
 MAX_BLOCK_MS = 50
-FRAMES = 24
+FRAMES = 48
 
 
 @dataclass(frozen=True)
@@ -117,8 +117,7 @@ def time_verisim(verisim: Path, project: Path, work: Workload) -> Timing:
 
 
 def time_peer(work: Workload, mode: str) -> Timing:
-    # The peer's threads keep OpenMP's own waiting policy, which is the fastest on an idle machine.
-    env = {k: v for k, v in os.environ.items() if k != "GOMP_SPINCOUNT"} | PEER_ALLOCATOR
+    env = os.environ | PEER_ALLOCATOR
     result, _ = run(sys.executable, PEER, mode, work.size, work.width, work.blocks, env=env)
     return Timing(**result)
 

@@ -93,6 +93,12 @@ static gsize plan_run(Planner *planner, const char *method, const char *preset, 
 static void test_card(gconstpointer data)
 {
     const Card *card = data;
+
+    if (card->version >= 1000 && cudnnGetVersion() < 91100) {
+        g_test_skip("cuDNN before 9.11 crashes on a profile of this card");
+        return;
+    }
+
     const gboolean has_bf16 = card->version >= 800;
     g_auto(VsDescriptors) made = vs_descriptors_new();
     Planner planner = {

@@ -11,6 +11,8 @@ foreach variable, value : {
   'MEMBER': member.full_path(),
   # Open MPI never frees what it allocates as it starts.
   'LSAN_OPTIONS': 'detect_leaks=0',
+  # It would overwrite functions that AddressSanitizer has replaced.
+  'OMPI_MCA_memory': '^patcher',
   # Shared memory only, with any number of cores, and as any user. Versions 4 and 5 differ in names.
   'OMPI_MCA_pml': 'ob1',
   'OMPI_MCA_btl': 'self,vader',

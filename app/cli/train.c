@@ -79,8 +79,9 @@ static void describe(VsCall *call, const VsTrainResult *result)
     if (result->model)
         vs_say(call, _("Model: %s"), vs_file_label(result->model));
     if (g_str_equal(result->preset, "quick"))
-        vs_say(call, _("The quick preset is a preview: a small model at a low resolution. The "
-                       "paper preset trains the full one."));
+        g_printerr("%s\n",
+                   _("The quick preset is a preview: a small model at a low resolution. The "
+                     "paper preset trains the full one."));
 }
 
 static gboolean run(VsCall *call, GError **error)

@@ -95,7 +95,7 @@ static const VsSetting table[] = {
             N_("The standard form needs sides above 160, and pulls about twice as hard."),
             CHOICE("lab", "standard")),
 
-    SETTING("checkpoint_every", "500", "1000", N_("Checkpoint every"),
+    SETTING("checkpoint_every", "2000", "1000", N_("Checkpoint every"),
             N_("Steps between checkpoints."), INTEGER(1, 10000000)),
     SETTING("preview_every", "1000", "250", N_("Preview every"), N_("Steps between previews."),
             INTEGER(1, 10000000)),

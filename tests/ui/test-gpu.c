@@ -7,8 +7,8 @@ static VsDouble *load_double(void)
     GModule *module = g_module_open(g_getenv("VERISIM_CUDA_MODULE"), G_MODULE_BIND_LOCAL);
     VsDouble *card = NULL;
     g_assert_true(module && g_module_symbol(module, "vs_double", (gpointer *)&card));
-    /* Too little for the window's trial of the paper preset, which would take minutes here. */
-    card->memory_bytes = 48 << 20;
+    /* Beyond the reserve, too little for the trial of the paper preset, which is slow here. */
+    card->memory_bytes = (512 + 48) << 20;
     return card;
 }
 

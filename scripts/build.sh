@@ -111,7 +111,7 @@ compile() {
 list_targets() {
     local group
     for group; do
-        ninja -C "$build" -t query "$group" | sed -n '/^  outputs:/q; s/^    //p'
+        ninja -C "$build" -t query "$group" | sed -n '/^  outputs:/,$d; s/^    //p'
     done
 }
 

@@ -26,7 +26,6 @@ foreach name : ['access', 'data', 'results', 'train'] + (doubles.has_key('host')
       'test-@0@.c'.format(name),
       link_with: ui_fixtures,
       dependencies: [driver_dep, test_support_dep, name == 'gpu' ? cuda_headers_dep : []],
-      build_by_default: false,
     ),
     env: variant_env,
     depends: [cli, doubles.get('host', [])],

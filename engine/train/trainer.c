@@ -134,11 +134,6 @@ int vs_trainer_steps_done(const VsTrainer *trainer)
     return trainer->steps_done;
 }
 
-const VsSettings *vs_trainer_settings(const VsTrainer *trainer)
-{
-    return trainer->settings;
-}
-
 gboolean vs_trainer_change(VsTrainer *trainer, const char *name, const char *text, GError **error)
 {
     const VsSetting *setting = vs_setting_find(name);

@@ -33,7 +33,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsTrainer, vs_trainer_free)
 gboolean vs_trainer_step(VsTrainer *trainer, VsStepResult *result, GError **error);
 int vs_trainer_steps_done(const VsTrainer *trainer);
 
-const VsSettings *vs_trainer_settings(const VsTrainer *trainer);
 /* Changes a live setting from the next step on. */
 gboolean vs_trainer_change(VsTrainer *trainer, const char *name, const char *text, GError **error);
 

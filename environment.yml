@@ -15,11 +15,14 @@ dependencies:
   - onednn=3.*=omp*
   - _openmp_mutex=*=*_gnu
   # Files
+  - ffmpeg=*=lgpl*
   - json-glib
   - libarchive
   - libexif
   - libjpeg-turbo
   - libpng
+  - libsoup>=3.4
+  - libtiff
   - sqlite
   # The window
   - adwaita-icon-theme

@@ -28,9 +28,15 @@ gboolean vs_split_parse(const char *name, VsSplit *split, GError **error)
 const char *vs_problem_kind_name(VsProblemKind kind)
 {
     static const char *const names[] = {
-        [VS_PROBLEM_UNREADABLE] = "unreadable", [VS_PROBLEM_UNSUPPORTED] = "unsupported",
-        [VS_PROBLEM_BLANK] = "blank",           [VS_PROBLEM_MISSING_MASK] = "missing-mask",
+        [VS_PROBLEM_UNREADABLE] = "unreadable",
+        [VS_PROBLEM_UNSUPPORTED] = "unsupported",
+        [VS_PROBLEM_BLANK] = "blank",
+        [VS_PROBLEM_MISSING_MASK] = "missing-mask",
         [VS_PROBLEM_BAD_MASK] = "bad-mask",
+        [VS_PROBLEM_DUPLICATE] = "duplicate",
+        [VS_PROBLEM_STRAY_VALUE] = "stray-value",
+        [VS_PROBLEM_OUT_OF_BODY] = "out-of-body",
+        [VS_PROBLEM_BAD_GEOMETRY] = "bad-geometry",
     };
 
     return names[kind];
@@ -41,6 +47,9 @@ void vs_frame_free(VsFrame *frame)
     g_free(frame->name);
     g_free(frame->image_path);
     g_free(frame->mask_path);
+    g_free(frame->label);
+    g_free(frame->depth_path);
+    g_free(frame->pose);
     g_free(frame->group);
     g_free(frame);
 }
@@ -67,6 +76,7 @@ VsDataset *vs_dataset_new(void)
     dataset->frames = g_ptr_array_new_with_free_func((GDestroyNotify)vs_frame_free);
     dataset->classes = g_ptr_array_new_with_free_func((GDestroyNotify)vs_class_free);
     dataset->problems = g_ptr_array_new_with_free_func(free_problem);
+    dataset->notes = g_ptr_array_new_with_free_func(g_free);
     return dataset;
 }
 
@@ -78,6 +88,9 @@ void vs_dataset_free(VsDataset *dataset)
     g_free(dataset->folder);
     g_free(dataset->mask_folder);
     g_free(dataset->layout);
+    g_free(dataset->known);
+    g_free(dataset->camera);
+    g_ptr_array_unref(dataset->notes);
     g_free(dataset);
 }
 
@@ -137,6 +150,21 @@ static VsMask *read_upright_mask(const VsFrame *frame, VsMaskFormat *format, GEr
     return image ? vs_mask_read_turned(frame->mask_path, orientation, format, error) : NULL;
 }
 
+static void merge_classes(const VsDataset *dataset, VsMask *mask)
+{
+    const VsClass *class = NULL;
+    gboolean any = FALSE;
+
+    for (guint i = 0; i < dataset->classes->len; i++)
+        any |= ((const VsClass *)dataset->classes->pdata[i])->merged;
+    for (gsize i = 0; any && i < (gsize)mask->width * mask->height; i++) {
+        if (!class || class->value != mask->values[i])
+            class = vs_dataset_class(dataset, mask->values[i]);
+        if (class && class->merged)
+            mask->values[i] = class->merged_into;
+    }
+}
+
 VsMask *vs_frame_read_mask(const VsFrame *frame, VsMaskFormat *format, GError **error)
 {
     g_return_val_if_fail(frame->mask_path, NULL);
@@ -158,6 +186,7 @@ VsMask *vs_frame_read_mask(const VsFrame *frame, VsMaskFormat *format, GError **
         stored.kind = VS_MASK_COLOR;
         stored.palette_size = 0;
     }
+    merge_classes(frame->dataset, mask);
     if (format)
         *format = stored;
     return g_steal_pointer(&mask);

@@ -46,6 +46,7 @@ static gboolean read_image(Finding *finding)
         return FALSE;
     frame->size = (VsSize){image->width, image->height};
     frame->blank = vs_image_is_blank(image);
+    frame->left_out = frame->blank ? VS_LEFT_OUT_BLANK : VS_LEFT_OUT_NOT;
     frame->view = vs_field_of_view(image);
     return TRUE;
 }

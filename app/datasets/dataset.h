@@ -56,7 +56,7 @@ typedef enum {
     VS_LEFT_OUT_OUT_OF_BODY,
     VS_LEFT_OUT_DUPLICATE,
     VS_LEFT_OUT_COUNT,
-} VsLeftOut;
+} VsLeftOutReason;
 
 /* A pose is the rows of [R | t], camera to world, in mm, with x right, y down and z forward. */
 enum { VS_POSE_NUMBERS = 12 };
@@ -78,9 +78,9 @@ typedef struct {
     char *group; /* its video */
     gboolean group_is_folder; /* after a scan: other folders of that name may be other videos */
     VsSplit split;
-    gboolean blank;       /* one flat colour */
-    gboolean out_of_body; /* likely so, if it is a real frame */
-    VsLeftOut left_out;   /* a scan leaves out only blank frames */
+    gboolean blank;           /* one flat colour */
+    gboolean out_of_body;     /* likely so, if it is a real frame */
+    VsLeftOutReason left_out; /* a scan leaves out only blank frames */
 } VsFrame;
 
 /* What one folder holds. */

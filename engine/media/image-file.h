@@ -1,10 +1,17 @@
-/* Pictures in files. PNG and JPEG are read, told by content, and PNG is written. A file that is
- * damaged, cut short or of another kind fails with VS_ERROR_BAD_INPUT, naming it and the cause. */
+/* Pictures in files. PNG, JPEG and TIFF are read, told by content, and PNG is written. A file that
+ * is damaged, cut short or of another kind fails with VS_ERROR_BAD_INPUT, naming it and the cause.
+ */
 #pragma once
 
 #include "engine/base/image.h"
 
-/* Whether the file begins as a PNG or a JPEG does. */
+/* A larger file is refused unread. */
+enum { VS_IMAGE_MAX_FILE_SIZE = 1 << 30 };
+
+/* For metadata, so not translated. */
+#define VS_SYNTHETIC_NOTICE "Synthetic: made by a model, and not a true recording"
+
+/* Whether the file begins as a PNG, a JPEG or a TIFF does. */
 gboolean vs_image_recognize(const char *path);
 
 /* Upright, as EXIF says, and laid over black where transparent. */
@@ -15,5 +22,9 @@ VsImage *vs_image_read_turned(const char *path, int *orientation, GError **error
 VsImage *vs_image_read_reduced(const char *path, int side, GError **error);
 
 gboolean vs_image_write(const VsImage *image, const char *path, GError **error);
+/* The same, marked in its metadata as made by a model. `text`, which may be NULL, adds to that:
+ * key, value, ..., NULL. Keys are ASCII, and values UTF-8. */
+gboolean vs_image_write_synthetic(const VsImage *image, const char *const *text, const char *path,
+                                  GError **error);
 /* A 16-bit grey PNG, such as a depth map, from packed rows. */
 gboolean vs_grey16_write(const guint16 *values, VsSize size, const char *path, GError **error);

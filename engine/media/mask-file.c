@@ -19,10 +19,7 @@ guint32 vs_mask_color(const VsMaskFormat *format, guint32 value)
 
 static inline guint32 sample_at(const VsRaster *raster, gsize pixel, int channel)
 {
-    const guint8 *sample =
-        raster->samples + (pixel * raster->channels + channel) * raster->sample_size;
-
-    return raster->sample_size == 1 ? sample[0] : (guint32)sample[0] << 8 | sample[1];
+    return vs_raster_get(raster, pixel * raster->channels + channel);
 }
 
 static inline gboolean is_hidden(const VsRaster *raster, gsize pixel)

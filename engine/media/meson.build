@@ -6,6 +6,7 @@ media_libraries = [
   dependency('libexif', include_type: 'system'),
   dependency('libjpeg', include_type: 'system'),
   dependency('libpng', version: '>= 1.6.32', include_type: 'system'),
+  dependency('libtiff-4', version: '>= 4.5', include_type: 'system'),
 ]
 
 media_lib = static_library(
@@ -16,11 +17,13 @@ media_lib = static_library(
     'jpeg.c',
     'mask-file.c',
     'numbers.c',
+    'out-of-body.c',
     'pickle.c',
     'png.c',
     'pth.c',
     'raster.c',
     'safetensors.c',
+    'tiff.c',
     'weights.c',
   ),
   c_args: '-O3', # vectorises the loops over pixels

@@ -1,4 +1,4 @@
-/* The types of number in weight files. */
+/* The types of number in weight files and in TIFF. */
 #pragma once
 
 #include <glib.h>

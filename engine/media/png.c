@@ -133,6 +133,17 @@ static void flush_nothing(G_GNUC_UNUSED png_structp png)
 {
 }
 
+/* Plain tEXt is Latin-1, and XMP is only looked for in iTXt. */
+static void add_text(png_structp png, png_infop info, const char *key, const char *value)
+{
+    gboolean plain = g_str_is_ascii(value) && !g_str_has_prefix(key, "XML:");
+    png_text text = {.compression = plain ? PNG_TEXT_COMPRESSION_NONE : PNG_ITXT_COMPRESSION_NONE,
+                     .key = (char *)key,
+                     .text = (char *)value};
+
+    png_set_text(png, info, &text, 1);
+}
+
 static void write_png(png_structp png, png_infop info, const VsRaster *raster)
 {
     int type = raster->channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY;
@@ -149,6 +160,8 @@ static void write_png(png_structp png, png_infop info, const VsRaster *raster)
     }
     if (raster->palette_size)
         png_set_PLTE(png, info, colors, raster->palette_size);
+    for (const char *const *text = raster->text; text && *text; text += 2)
+        add_text(png, info, text[0], text[1]);
     /* Searching for matches takes most of zlib's time, and finds few in filtered photographs. */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
     png_set_compression_strategy(png, Z_RLE);

@@ -9,7 +9,7 @@
 #include <glib/gstdio.h>
 #include <libexif/exif-data.h>
 
-enum { MAX_FILE_SIZE = 1 << 30, SIGNATURE_SIZE = 4 };
+enum { SIGNATURE_SIZE = 4 };
 
 typedef gboolean (*Decoder)(GBytes *, VsRasterRequest, VsRaster *, GError **);
 
@@ -19,6 +19,10 @@ static Decoder find_decoder(const guint8 *start, gssize size)
         return NULL;
     if (memcmp(start, "\x89PNG", 4) == 0)
         return vs_png_decode;
+    /* Either byte order, classic or BigTIFF. */
+    if ((memcmp(start, "II", 2) == 0 && (start[2] == '*' || start[2] == '+') && !start[3]) ||
+        (memcmp(start, "MM", 2) == 0 && (start[3] == '*' || start[3] == '+') && !start[2]))
+        return vs_tiff_decode;
     return memcmp(start, "\xff\xd8\xff", 3) == 0 ? vs_jpeg_decode : NULL;
 }
 
@@ -73,7 +77,7 @@ int vs_exif_orientation(const guint8 *block, gsize size)
 
 gboolean vs_raster_read(const char *path, VsRasterRequest request, VsRaster *raster, GError **error)
 {
-    g_autoptr(GBytes) bytes = vs_file_read(path, MAX_FILE_SIZE, error);
+    g_autoptr(GBytes) bytes = vs_file_read(path, VS_IMAGE_MAX_FILE_SIZE, error);
 
     if (!bytes)
         return FALSE;
@@ -84,7 +88,7 @@ gboolean vs_raster_read(const char *path, VsRasterRequest request, VsRaster *ras
 
     if (!decode)
         vs_fail(error, VS_ERROR_BAD_INPUT, "%s",
-                size ? _("This is not a PNG or JPEG picture") : _("The file is empty"));
+                size ? _("This is not a PNG, JPEG or TIFF picture") : _("The file is empty"));
     else if (decode(bytes, request, raster, error))
         return TRUE;
     vs_file_blame(path, error);

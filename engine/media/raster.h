@@ -12,6 +12,7 @@ typedef struct {
     gboolean lossy;
     int palette_size;
     guint32 palette[256];
+    const char *const *text; /* to write as metadata: key, value, ..., NULL */
 } VsRaster;
 
 void vs_raster_clear(VsRaster *raster);
@@ -39,6 +40,22 @@ static inline gsize vs_raster_area(const VsRaster *raster)
     return (gsize)raster->size.width * raster->size.height;
 }
 
+/* `index` counts samples. */
+static inline guint32 vs_raster_get(const VsRaster *raster, gsize index)
+{
+    const guint8 *sample = raster->samples + index * raster->sample_size;
+
+    return raster->sample_size == 1 ? sample[0] : (guint32)sample[0] << 8 | sample[1];
+}
+
+static inline void vs_raster_put(VsRaster *raster, gsize index, guint32 value)
+{
+    guint8 *sample = raster->samples + index * raster->sample_size;
+
+    sample[0] = value >> 8 & 255;
+    sample[raster->sample_size - 1] = value & 255;
+}
+
 /* Makes room for the samples. */
 gboolean vs_raster_allocate(VsRaster *raster, GError **error);
 gboolean vs_raster_check_size(guint32 width, guint32 height, GError **error);
@@ -48,4 +65,5 @@ int vs_exif_orientation(const guint8 *block, gsize size);
 /* The codecs. Their errors name no file. */
 gboolean vs_png_decode(GBytes *bytes, VsRasterRequest request, VsRaster *raster, GError **error);
 gboolean vs_jpeg_decode(GBytes *bytes, VsRasterRequest request, VsRaster *raster, GError **error);
+gboolean vs_tiff_decode(GBytes *bytes, VsRasterRequest request, VsRaster *raster, GError **error);
 GBytes *vs_png_encode(const VsRaster *raster, GError **error);

@@ -1,6 +1,6 @@
 """Writes samples/, so that the readers are tested on what other programs write and decode.
 
-Needs numpy, Pillow, pypng, safetensors and torch:
+Needs imagecodecs, numpy, Pillow, pypng, safetensors, tifffile and torch:
 
     python make_samples.py PNGSUITE_FOLDER
 """
@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 import png
+import tifffile
 import torch
 from PIL import Image
 from safetensors.torch import save_file
@@ -65,6 +66,65 @@ def write_masks() -> None:
     write_png("mask-colors.png", COLORS[LABELS], greyscale=False)
     write_png("mask-16-bit.png", LABELS.astype(int) * 13107, greyscale=True, bitdepth=16)
     Image.fromarray(np.where(LABELS == 1, 255, 0).astype(np.uint8)).save(OUT / "mask-binary.jpg")
+
+
+def write_tiffs() -> None:
+    """The first word of each name says what the file shows."""
+    out = OUT / "tiff"
+    out.mkdir(exist_ok=True)
+
+    def write(name: str, values: Any, **options: Any) -> None:
+        tifffile.imwrite(out / f"{name}.tif", values, metadata=None, **options)
+
+    picture, labels, deep = Image.fromarray(PICTURE), Image.fromarray(LABELS), np.uint16(257)
+    planes = {"photometric": "rgb", "planarconfig": "separate"}
+    for compression in "raw", "tiff_lzw", "packbits", "tiff_adobe_deflate":
+        picture.save(out / f"picture-{compression}.tif", compression=compression)
+    picture.convert("CMYK").save(out / "picture-cmyk.tif", compression="tiff_lzw")
+    picture.save(out / "picture-pages.tif", save_all=True, append_images=[labels])
+    write("picture-strips", PICTURE, rowsperstrip=5, compression="zstd")
+    write("picture-tiles", PICTURE, tile=(16, 16), compression="zlib", bigtiff=True)
+    write("picture-planes", PICTURE.transpose(2, 0, 1), rowsperstrip=7, **planes)
+    write("picture-tiled-planes", PICTURE.transpose(2, 0, 1) * deep, tile=(16, 16), **planes)
+    write("picture-16-bit", PICTURE * deep, byteorder=">", compression="lzw", predictor=True)
+    write("picture-float", (PICTURE / 255).astype("f4"), photometric="rgb", compression="zlib")
+    write("picture-half", PICTURE.astype("f2"), photometric="rgb", compression="zlib")
+    write("picture-spare", np.dstack([PICTURE, LABELS]), photometric="rgb", extrasamples=[0])
+    write(
+        "lossy-jpeg", PICTURE, compression="jpeg", subsampling=(1, 1), compressionargs={"level": 98}
+    )
+    picture.convert("YCbCr").save(out / "lossy-ycbcr.tif", compression="tiff_lzw")
+    for name, mode in ("picture", "RGB"), ("picture-cmyk", "CMYK"):
+        sideways = picture.convert(mode).transpose(Image.Transpose.ROTATE_90)
+        sideways.save(out / f"{name}-turned.tif", tiffinfo={ORIENTATION: 6})
+    picture.convert("CMYK").rotate(180).save(out / "picture-over.tif", tiffinfo={ORIENTATION: 3})
+
+    grey = PICTURE[..., 1]
+    write("grey-8-bit", grey)
+    write("grey-negative", 255 - grey, photometric="miniswhite")
+    write("grey-12-bit", (grey * (4095 / 255)).round().astype("u2"), bitspersample=12)
+    Image.fromarray(grey).convert("LA").save(out / "grey-alpha.tif")
+    Image.fromarray(grey).quantize(16).save(out / "grey-palette.tif")
+    alpha = np.where(X < 8, 0, 255).astype(np.uint8)
+    Image.fromarray(np.dstack([PICTURE, alpha])).save(out / "hidden-alpha.tif")
+    multiplied = np.dstack([PICTURE * (alpha // 255)[..., None], alpha // 2]) * deep
+    write("hidden-multiplied", multiplied, photometric="rgb", extrasamples=[1], compression="zlib")
+
+    for kind in "u1", "i1", "i2", "u4", "i4", "i8", "f4", "f8":
+        write(f"labels-{kind}", LABELS.astype(kind), compression="zlib")
+    write("labels-4-bit", LABELS, bitspersample=4)
+    labels.transpose(Image.Transpose.ROTATE_90).save(
+        out / "labels-turned.tif", tiffinfo={ORIENTATION: 6}
+    )
+    labels.putpalette(COLORS.astype(np.uint8).tobytes())
+    labels.save(out / "labels-palette.tif", compression="tiff_lzw")
+    write("deep-tiles", LABELS * np.uint16(13107), tile=(16, 16), byteorder=">", compression="zlib")
+    write("deep-i4", LABELS.astype("i4") * 13107, compression="zlib")
+    write("colors-rgb", COLORS[LABELS].astype("u1"), compression="lzw")
+    write("binary-array", LABELS == 1)
+    Image.fromarray(LABELS == 1).save(out / "binary-fax.tif", compression="group4")
+    write("fractions", LABELS.astype("f4") / 2, compression="zlib")
+    write("negative", LABELS.astype("i2") - 1, compression="zlib")
 
 
 def write_resized() -> None:
@@ -136,6 +196,7 @@ def write_pngsuite_sums(folder: Path) -> None:
 if __name__ == "__main__":
     write_pictures()
     write_masks()
+    write_tiffs()
     write_resized()
     write_weights()
     write_pngsuite_sums(Path(sys.argv[1]))

@@ -8,7 +8,16 @@ test_samples_dep = declare_dependency(
   dependencies: [test_support_dep, media_dep],
 )
 
-foreach name : ['field-of-view', 'file', 'images', 'masks', 'resize', 'weights']
+foreach name : [
+  'field-of-view',
+  'file',
+  'images',
+  'masks',
+  'out-of-body',
+  'resize',
+  'tiff',
+  'weights',
+]
   test(
     'media-' + name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: test_samples_dep),

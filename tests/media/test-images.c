@@ -2,6 +2,7 @@
 #include "tests/media/samples.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { JPEG_LOSS = 4 };
 
@@ -157,7 +158,7 @@ static void test_not_pictures(void)
     assert_refusal(&error, path, "empty");
     put_text(path, "<html>Not found</html>");
     g_assert_false(can_read(path, &error));
-    assert_refusal(&error, path, "not a PNG or JPEG");
+    assert_refusal(&error, path, "not a PNG, JPEG or TIFF");
 }
 
 static void test_too_large(void)
@@ -171,6 +172,30 @@ static void test_too_large(void)
     put_bytes(path, file->data, file->len);
     g_assert_false(can_read(path, &error));
     assert_refusal(&error, path, "too large: it is 28784x28784");
+    g_assert_no_errno(truncate(path, VS_IMAGE_MAX_FILE_SIZE + 1));
+    g_assert_false(can_read(path, &error));
+    assert_refusal(&error, path, "larger than the limit");
+}
+
+/* The chunks are as the PNG standard lays them out. */
+static void test_marked_synthetic(void)
+{
+    static const char plain[] = "tEXtSynthetic\0true", wide[] = "iTXtTitle\0\0\0\0\0na\xc3\xafve";
+    g_autoptr(VsImage) image = read_image(sample_path("turned-6.png"));
+    const char *path = place(vs_test_folder(), "marked.png");
+
+    g_assert_true(
+        vs_image_write_synthetic(image, (const char *[]){"Title", "naïve", NULL}, path, NULL));
+
+    g_autoptr(VsImage) again = read_image(path);
+    g_autoptr(GBytes) bytes = bytes_of(path);
+    gsize size;
+    const char *data = g_bytes_get_data(bytes, &size);
+
+    g_assert_cmpint(largest_difference(image, again), ==, 0);
+    g_assert_nonnull(memmem(data, size, plain, sizeof plain - 1));
+    g_assert_nonnull(memmem(data, size, wide, sizeof wide - 1));
+    g_assert_null(memmem(data, size, "eXIf", 4));
 }
 
 int main(int argc, char **argv)
@@ -187,5 +212,6 @@ int main(int argc, char **argv)
     g_test_add_func("/images/damaged", test_damaged);
     g_test_add_func("/images/not-pictures", test_not_pictures);
     g_test_add_func("/images/too-large", test_too_large);
+    g_test_add_func("/images/marked-synthetic", test_marked_synthetic);
     return g_test_run();
 }

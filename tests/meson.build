@@ -1,6 +1,7 @@
 subdir('support')
 subdir('media')
 subdir('data')
+subdir('fuzz')
 subdir('simulate')
 subdir('setup')
 subdir('engine')

@@ -67,45 +67,27 @@ VsImage *vs_image_read_reduced(const char *path, int side, GError **error)
     return vs_image_resize(image, NULL, (VsSize){MAX(width, 1), MAX(height, 1)}, error);
 }
 
-static gboolean write_image(const VsImage *image, const char *const *text, const char *path,
-                            GError **error)
+static VsRaster as_raster(const VsImage *image)
 {
-    VsRaster raster = {.size = {image->width, image->height},
-                       .channels = 3,
-                       .sample_size = 1,
-                       .samples = image->pixels,
-                       .text = text};
-
-    return vs_raster_write(&raster, path, error);
+    return (VsRaster){.size = {image->width, image->height},
+                      .channels = 3,
+                      .sample_size = 1,
+                      .samples = image->pixels};
 }
 
 gboolean vs_image_write(const VsImage *image, const char *path, GError **error)
 {
-    return write_image(image, NULL, path, error);
+    VsRaster raster = as_raster(image);
+
+    return vs_raster_write(&raster, path, error);
 }
 
 gboolean vs_image_write_synthetic(const VsImage *image, const char *const *text, const char *path,
                                   GError **error)
 {
-    /* IPTC's term for a model's work, which picture libraries and viewers look for. */
-    static const char xmp[] =
-        "<x:xmpmeta xmlns:x='adobe:ns:meta/'>"
-        "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>"
-        "<rdf:Description rdf:about='' "
-        "xmlns:Iptc4xmpExt='http://iptc.org/std/Iptc4xmpExt/2008-02-29/' "
-        "Iptc4xmpExt:DigitalSourceType="
-        "'http://cv.iptc.org/newscodes/digitalsourcetype/trainedAlgorithmicMedia'/>"
-        "</rdf:RDF></x:xmpmeta>";
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    VsRaster raster = as_raster(image);
 
-    g_strv_builder_add_many(builder, "Software", "Verisim " VS_VERSION, "Synthetic", "true",
-                            "Disclaimer", VS_SYNTHETIC_NOTICE, "XML:com.adobe.xmp", xmp, NULL);
-    for (; text && *text; text++)
-        g_strv_builder_add(builder, *text);
-
-    g_auto(GStrv) all = g_strv_builder_end(builder);
-
-    return write_image(image, (const char *const *)all, path, error);
+    return vs_raster_write_synthetic(&raster, text, path, error);
 }
 
 gboolean vs_grey16_write(const guint16 *values, VsSize size, const char *path, GError **error)

@@ -137,3 +137,29 @@ gboolean vs_raster_write(const VsRaster *raster, const char *path, GError **erro
     }
     return vs_file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
+
+gboolean vs_raster_write_synthetic(const VsRaster *raster, const char *const *text,
+                                   const char *path, GError **error)
+{
+    /* IPTC's term for a model's work, which picture libraries and viewers look for. */
+    static const char xmp[] =
+        "<x:xmpmeta xmlns:x='adobe:ns:meta/'>"
+        "<rdf:RDF xmlns:rdf='http://www.w3.org/1999/02/22-rdf-syntax-ns#'>"
+        "<rdf:Description rdf:about='' "
+        "xmlns:Iptc4xmpExt='http://iptc.org/std/Iptc4xmpExt/2008-02-29/' "
+        "Iptc4xmpExt:DigitalSourceType="
+        "'http://cv.iptc.org/newscodes/digitalsourcetype/trainedAlgorithmicMedia'/>"
+        "</rdf:RDF></x:xmpmeta>";
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    g_strv_builder_add_many(builder, "Software", "Verisim " VS_VERSION, "Synthetic", "true",
+                            "Disclaimer", VS_SYNTHETIC_NOTICE, "XML:com.adobe.xmp", xmp, NULL);
+    for (; text && *text; text++)
+        g_strv_builder_add(builder, *text);
+
+    g_auto(GStrv) all = g_strv_builder_end(builder);
+    VsRaster marked = *raster;
+
+    marked.text = (const char *const *)all;
+    return vs_raster_write(&marked, path, error);
+}

@@ -29,6 +29,9 @@ gboolean vs_raster_read(const char *path, VsRasterRequest request, VsRaster *ras
 /* Applies its orientation to its samples and size. */
 gboolean vs_raster_turn(VsRaster *raster, GError **error);
 gboolean vs_raster_write(const VsRaster *raster, const char *path, GError **error);
+/* As vs_image_write_synthetic(). */
+gboolean vs_raster_write_synthetic(const VsRaster *raster, const char *const *text,
+                                   const char *path, GError **error);
 
 static inline gsize vs_raster_pixel_size(const VsRaster *raster)
 {

@@ -31,9 +31,9 @@ typedef struct {
     {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value}
 #define VS_FLAG(name, variable, help) {name, 0, 0, G_OPTION_ARG_NONE, variable, help, NULL}
 
-extern const VsCommand vs_add_command, vs_doctor_command, vs_export_command, vs_inspect_command,
-    vs_methods_command, vs_new_command, vs_open_command, vs_simulate_command, vs_train_command,
-    vs_translate_command;
+extern const VsCommand vs_add_command, vs_convert_command, vs_doctor_command, vs_export_command,
+    vs_inspect_command, vs_methods_command, vs_new_command, vs_open_command, vs_simulate_command,
+    vs_train_command, vs_translate_command;
 
 enum { VS_EXIT_DONE, VS_EXIT_FAILED, VS_EXIT_USAGE };
 

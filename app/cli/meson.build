@@ -3,6 +3,7 @@ cli = executable(
   files(
     'command.c',
     'content.c',
+    'convert.c',
     'doctor.c',
     'export.c',
     'import.c',

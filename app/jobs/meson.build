@@ -8,6 +8,7 @@ jobs_lib = static_library(
   'verisim-jobs',
   run_sources,
   files(
+    'convert.c',
     'doctor.c',
     'engine.c',
     'export-plan.c',

@@ -24,15 +24,25 @@ static gboolean add_blur_filter(VsTensorSet *model, int index, const VsLayer *la
     return filter != NULL;
 }
 
-VsTensorSet *vs_model_export(VsStore *store, const VsBlock *block, const VsGenerator *generator,
-                             VsSize scale, GError **error)
+const char *const vs_batch_norm_parts[] = {"weight", "bias", "running_mean", "running_var"};
+
+static void describe(VsTensorSet *model, const VsGeneratorLayout *layout, VsSize scale)
 {
-    const VsGeneratorLayout *layout = &generator->layout;
-    g_autoptr(VsTensorSet) model = vs_tensor_set_new();
     g_autofree char *size = g_strdup_printf("%dx%d", scale.width, scale.height);
     g_autofree char *architecture = g_strdup_printf(
         "resnet width=%d blocks=%d down=%s up=%s", layout->width, layout->blocks,
         layout->blur_down ? "antialiased" : "strided", layout->blur_up ? "antialiased" : "strided");
+
+    vs_tensor_set_put_text(model, VERSION_KEY, VERSION);
+    vs_tensor_set_put_text(model, "architecture", architecture);
+    if (scale.width > 0)
+        vs_tensor_set_put_text(model, SCALE_KEY, size);
+}
+
+VsTensorSet *vs_model_export(VsStore *store, const VsBlock *block, const VsGenerator *generator,
+                             VsSize scale, GError **error)
+{
+    g_autoptr(VsTensorSet) model = vs_tensor_set_new();
 
     if (!vs_store_save(store, block, "", model, error))
         return NULL;
@@ -43,9 +53,7 @@ VsTensorSet *vs_model_export(VsStore *store, const VsBlock *block, const VsGener
             !add_blur_filter(model, i, layer, error))
             return NULL;
     }
-    vs_tensor_set_put_text(model, VERSION_KEY, VERSION);
-    vs_tensor_set_put_text(model, "architecture", architecture);
-    vs_tensor_set_put_text(model, SCALE_KEY, size);
+    describe(model, &generator->layout, scale);
     return g_steal_pointer(&model);
 }
 
@@ -145,12 +153,6 @@ static gboolean add_stored_moments(VsTensorSet *model, const char *layer, GError
     const VsTensor *shift = find(model, "%s.bias", layer);
     const VsTensor *mean = find(model, "%s.running_mean", layer);
     const VsTensor *variance = find(model, "%s.running_var", layer);
-
-    if (!gain || !shift || !mean || !variance || shift->count != gain->count ||
-        mean->count != gain->count || variance->count != gain->count)
-        return vs_fail(error, VS_ERROR_BAD_INPUT, _("The norm “%s” is not a complete batch norm"),
-                       layer);
-
     g_autofree char *name = g_strconcat(layer, ".moments", NULL);
     VsTensor *moments = vs_tensor_set_add(model, name, 1, &(gint64){2 * gain->count}, error);
 
@@ -165,20 +167,149 @@ static gboolean add_stored_moments(VsTensorSet *model, const char *layer, GError
     return moments != NULL;
 }
 
+static gboolean declare(VsStateDict *dict, const char *layer, const char *part, int rank,
+                        const gint64 *dims, GError **error)
+{
+    g_autofree char *name = g_strjoin(".", layer, part, NULL);
+
+    return vs_tensor_set_add(dict->tensors, name, rank, dims, error) != NULL;
+}
+
+static gboolean declare_convolution(VsStateDict *dict, const char *name, const VsLayer *layer,
+                                    int inputs, GError **error)
+{
+    const VsGenerator *generator = &dict->generator;
+    const gboolean transposed = layer->kind == VS_LAYER_TRANSPOSED;
+    const gboolean last = layer == &generator->layers[generator->count - 2];
+    const gint64 dims[] = {transposed ? inputs : layer->channels,
+                           transposed ? layer->channels : inputs, layer->size, layer->size};
+
+    return declare(dict, name, "weight", 4, dims, error) &&
+           ((!last && generator->layout.norm != VS_NORM_INSTANCE) ||
+            declare(dict, name, "bias", 1, &(gint64){layer->channels}, error));
+}
+
+static gboolean declare_norm(VsStateDict *dict, const char *name, gint64 channels, GError **error)
+{
+    if (dict->generator.layout.norm != VS_NORM_STORED)
+        return TRUE;
+    for (int i = 0; i < VS_BATCH_NORM_PARTS; i++)
+        if (!declare(dict, name, vs_batch_norm_parts[i], 1, &channels, error))
+            return FALSE;
+    return declare(dict, name, "num_batches_tracked", 0, &channels, error);
+}
+
+static gboolean declare_half_block(VsStateDict *dict, const char *name, int first, int channels,
+                                   GError **error)
+{
+    const VsLayer layer = {VS_LAYER_CONVOLVE, channels, 3, 1, 0};
+    g_autofree char *convolution = g_strdup_printf("%s.conv_block.%d", name, first + 1);
+    g_autofree char *norm = g_strdup_printf("%s.conv_block.%d", name, first + 2);
+
+    return declare_convolution(dict, convolution, &layer, channels, error) &&
+           declare_norm(dict, norm, channels, error);
+}
+
+static gboolean declare_layer(VsStateDict *dict, int index, GError **error)
+{
+    const VsLayer *layer = &dict->generator.layers[index];
+    g_autofree char *name = g_strdup_printf("model.%d", index);
+
+    switch (layer->kind) {
+    case VS_LAYER_CONVOLVE:
+    case VS_LAYER_TRANSPOSED:
+        return declare_convolution(dict, name, layer, layer[-1].channels, error);
+    case VS_LAYER_NORM:
+        return declare_norm(dict, name, layer->channels, error);
+    case VS_LAYER_DOWN:
+    case VS_LAYER_UP:
+        return add_blur_filter(dict->tensors, index, layer, error);
+    case VS_LAYER_BLOCK:
+        return declare_half_block(dict, name, 0, layer->channels, error) &&
+               declare_half_block(dict, name, 4, layer->channels, error);
+    default:
+        return TRUE;
+    }
+}
+
+/* Blur filters are constant, and only training reads a batch norm's count. */
+static gboolean fill_tensor(VsTensor *tensor, const VsTensorSet *model, GError **error)
+{
+    if (tensor->rank == 0 || g_str_has_suffix(tensor->name, ".filt"))
+        return TRUE;
+
+    const char *name = tensor->name;
+    const VsTensor *stored = vs_tensor_set_find(model, name);
+
+    if (!stored)
+        return vs_fail(error, VS_ERROR_BAD_INPUT, _("The tensor “%s” is missing"), name);
+    if (stored->rank != tensor->rank ||
+        memcmp(stored->dims, tensor->dims, tensor->rank * sizeof *tensor->dims) != 0)
+        return vs_fail(error, VS_ERROR_BAD_INPUT, _("The tensor “%s” has the wrong shape"), name);
+    for (gsize i = 0; i < tensor->count; i++) {
+        tensor->data[i] = stored->data[i];
+        if (!isfinite(tensor->data[i]))
+            return vs_fail(error, VS_ERROR_BAD_INPUT,
+                           _("The tensor “%s” holds values that are not finite"), name);
+    }
+    return TRUE;
+}
+
 /* Weights that the generator would leave unread belong to some other network. */
-static gboolean check_all_read(const VsStore *store, const VsTensorSet *model, GError **error)
+static gboolean check_all_read(const VsStateDict *dict, const VsTensorSet *model, GError **error)
 {
     for (guint i = 0; i < model->tensors->len; i++) {
         const VsTensor *tensor = model->tensors->pdata[i];
-        g_autofree char *name = g_strconcat("G.", tensor->name, NULL);
 
-        if (tensor->rank > 1 && !g_str_has_suffix(name, ".filt") &&
-            !g_hash_table_contains(store->entries, name))
+        if (tensor->rank > 1 && !g_str_has_suffix(tensor->name, ".filt") &&
+            !vs_tensor_set_find(dict->tensors, tensor->name))
             return vs_fail(error, VS_ERROR_BAD_INPUT,
                            _("The tensor “%s” has no place in a generator of CUT or CycleGAN"),
                            tensor->name);
     }
     return TRUE;
+}
+
+static gboolean read_scale(const VsTensorSet *model, VsSize *scale, GError **error)
+{
+    const char *version = vs_tensor_set_text(model, VERSION_KEY);
+    const char *size = version ? vs_tensor_set_text(model, SCALE_KEY) : NULL;
+
+    if (version && !g_str_equal(version, VERSION))
+        return vs_fail(error, VS_ERROR_BAD_INPUT, _("This model needs a newer version of Verisim"));
+    return !size || vs_size_parse(size, scale, NULL) ||
+           vs_fail(error, VS_ERROR_BAD_INPUT, _("The model’s scale “%s” is not a size"), size);
+}
+
+VsStateDict *vs_state_dict_new(const VsTensorSet *model, GError **error)
+{
+    g_autoptr(VsStateDict) dict = g_new0(VsStateDict, 1);
+    VsGeneratorLayout layout = {0};
+
+    dict->tensors = vs_tensor_set_new();
+
+    g_autoptr(VsTensorSet) plain =
+        read_scale(model, &dict->scale, error) ? with_plain_keys(model, error) : NULL;
+
+    if (!plain || !read_layout(plain, &layout, error))
+        return NULL;
+    dict->generator = vs_generator(layout, "G", 0.0F);
+    for (int i = 0; i < dict->generator.count; i++)
+        if (!declare_layer(dict, i, error))
+            return NULL;
+    if (!check_all_read(dict, plain, error))
+        return NULL;
+    for (guint i = 0; i < dict->tensors->tensors->len; i++)
+        if (!fill_tensor(dict->tensors->tensors->pdata[i], plain, error))
+            return NULL;
+    describe(dict->tensors, &layout, dict->scale);
+    return g_steal_pointer(&dict);
+}
+
+void vs_state_dict_free(VsStateDict *dict)
+{
+    vs_tensor_set_free(dict->tensors);
+    g_free(dict);
 }
 
 static gboolean load_weights(VsStore *store, VsTensorSet *model, const VsGenerator *generator,
@@ -199,26 +330,17 @@ static gboolean load_weights(VsStore *store, VsTensorSet *model, const VsGenerat
         if (g_str_has_suffix(key, ".moments") && !add_stored_moments(model, layer, error))
             return FALSE;
     }
-    return check_all_read(store, model, error) && vs_store_load(store, block, "", model, error);
+    return vs_store_load(store, block, "", model, error);
 }
 
 gboolean vs_model_import(VsStore *store, const VsTensorSet *model, VsGenerator *generator,
                          VsSize *scale, GError **error)
 {
-    const char *version = vs_tensor_set_text(model, VERSION_KEY);
-    const char *size = version ? vs_tensor_set_text(model, SCALE_KEY) : NULL;
-    VsGeneratorLayout layout = {0};
+    g_autoptr(VsStateDict) dict = vs_state_dict_new(model, error);
 
-    *scale = (VsSize){0, 0};
-    if (version && !g_str_equal(version, VERSION))
-        return vs_fail(error, VS_ERROR_BAD_INPUT, _("This model needs a newer version of Verisim"));
-    if (size && !vs_size_parse(size, scale, NULL))
-        return vs_fail(error, VS_ERROR_BAD_INPUT, _("The model’s scale “%s” is not a size"), size);
-
-    g_autoptr(VsTensorSet) plain = with_plain_keys(model, error);
-
-    if (!plain || !read_layout(plain, &layout, error))
+    if (!dict)
         return FALSE;
-    *generator = vs_generator(layout, "G", 0.0F);
-    return load_weights(store, plain, generator, error);
+    *generator = dict->generator;
+    *scale = dict->scale;
+    return load_weights(store, dict->tensors, generator, error);
 }

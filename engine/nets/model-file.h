@@ -12,3 +12,19 @@ VsTensorSet *vs_model_export(VsStore *store, const VsBlock *block, const VsGener
  * recorded. Fails with VS_ERROR_BAD_INPUT. */
 gboolean vs_model_import(VsStore *store, const VsTensorSet *model, VsGenerator *generator,
                          VsSize *scale, GError **error);
+
+/* What a trained batch norm holds, in the order of PyTorch and of ONNX. */
+enum { VS_BATCH_NORM_PARTS = 4 };
+extern const char *const vs_batch_norm_parts[VS_BATCH_NORM_PARTS];
+
+/* A generator outside any store, for writing it in another format. */
+typedef struct {
+    VsGenerator generator;
+    VsSize scale;
+    VsTensorSet *tensors; /* exactly those that the published code demands, in its order */
+} VsStateDict;
+
+/* Takes whatever vs_model_import() does, and fails likewise. */
+VsStateDict *vs_state_dict_new(const VsTensorSet *model, GError **error);
+void vs_state_dict_free(VsStateDict *dict);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsStateDict, vs_state_dict_free)

@@ -1,0 +1,234 @@
+#include "engine/media/onnx-graph.h"
+
+#include "engine/base/file.h"
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+/* The numbers of the fields in onnx.proto. */
+enum { MODEL_IR_VERSION = 1, MODEL_PRODUCER, MODEL_PRODUCER_VERSION };
+enum { MODEL_GRAPH = 7, MODEL_OPSET, MODEL_METADATA = 14, OPSET_VERSION = 2 };
+enum { ENTRY_KEY = 1, ENTRY_VALUE };
+enum { GRAPH_NODE = 1, GRAPH_NAME, GRAPH_INITIALIZER = 5, GRAPH_INPUT = 11, GRAPH_OUTPUT };
+enum { NODE_INPUT = 1, NODE_OUTPUT, NODE_NAME, NODE_TYPE, NODE_ATTRIBUTE };
+enum { ATTRIBUTE_NAME = 1, ATTRIBUTE_FLOAT, ATTRIBUTE_INT, ATTRIBUTE_TEXT };
+enum { ATTRIBUTE_INTS = 8, ATTRIBUTE_TYPE = 20 };
+enum { TENSOR_DIMS = 1, TENSOR_TYPE, TENSOR_NAME = 8, TENSOR_DATA };
+enum { VALUE_NAME = 1, VALUE_TYPE, TYPE_TENSOR = 1, TYPE_ELEMENT = 1, TYPE_SHAPE };
+enum { SHAPE_DIM = 1, DIM_VALUE = 1, DIM_NAME };
+
+enum { WIRE_VARINT = 0, WIRE_BYTES = 2, WIRE_FIXED32 = 5 };
+enum { IR_VERSION = 8, ONNX_FLOAT = 1 };
+
+struct VsOnnxGraph {
+    GString *body;
+    GString *attributes; /* of the next node */
+    GPtrArray *names;
+};
+
+static void put_varint(GString *message, guint64 number)
+{
+    for (; number >= 128; number >>= 7)
+        g_string_append_c(message, (char)(number | 128));
+    g_string_append_c(message, (char)number);
+}
+
+static void put_int(GString *message, guint field, gint64 number)
+{
+    put_varint(message, field << 3 | WIRE_VARINT);
+    put_varint(message, (guint64)number);
+}
+
+static void put_bytes(GString *message, guint field, const void *data, gsize size)
+{
+    put_varint(message, field << 3 | WIRE_BYTES);
+    put_varint(message, size);
+    g_string_append_len(message, data, (gssize)size);
+}
+
+static void put_text(GString *message, guint field, const char *text)
+{
+    put_bytes(message, field, text, strlen(text));
+}
+
+/* Moves `part` into `message`, and leaves it empty. */
+static void put_part(GString *message, guint field, GString *part)
+{
+    put_bytes(message, field, part->str, part->len);
+    g_string_truncate(part, 0);
+}
+
+VsOnnxGraph *vs_onnx_graph_new(void)
+{
+    VsOnnxGraph *graph = g_new(VsOnnxGraph, 1);
+
+    *graph = (VsOnnxGraph){g_string_new(NULL), g_string_new(NULL),
+                           g_ptr_array_new_with_free_func(g_free)};
+    return graph;
+}
+
+void vs_onnx_graph_free(VsOnnxGraph *graph)
+{
+    g_string_free(graph->body, TRUE);
+    g_string_free(graph->attributes, TRUE);
+    g_ptr_array_unref(graph->names);
+    g_free(graph);
+}
+
+static const char *new_name(VsOnnxGraph *graph, const char *stem)
+{
+    char *name = g_strdup_printf("%s_%u", stem, graph->names->len);
+
+    g_ptr_array_add(graph->names, name);
+    return name;
+}
+
+static const char *add_constant(VsOnnxGraph *graph, const char *name, int type, int rank,
+                                const gint64 *dims, const void *data, gsize size)
+{
+    g_autoptr(GString) tensor = g_string_new(NULL);
+
+    for (int i = 0; i < rank; i++)
+        put_int(tensor, TENSOR_DIMS, dims[i]);
+    put_int(tensor, TENSOR_TYPE, type);
+    put_text(tensor, TENSOR_NAME, name);
+    put_bytes(tensor, TENSOR_DATA, data, size);
+    put_part(graph->body, GRAPH_INITIALIZER, tensor);
+    return name;
+}
+
+const char *vs_onnx_tensor(VsOnnxGraph *graph, const VsTensor *tensor)
+{
+    return add_constant(graph, tensor->name, ONNX_FLOAT, tensor->rank, tensor->dims, tensor->data,
+                        tensor->count * sizeof(float));
+}
+
+static const char *add_vector(VsOnnxGraph *graph, int type, const void *numbers, gsize count,
+                              gsize number_size)
+{
+    return add_constant(graph, new_name(graph, "constant"), type, 1, &(gint64){(gint64)count},
+                        numbers, count * number_size);
+}
+
+const char *vs_onnx_floats(VsOnnxGraph *graph, const float *numbers, gsize count)
+{
+    return add_vector(graph, ONNX_FLOAT, numbers, count, sizeof *numbers);
+}
+
+const char *vs_onnx_doubles(VsOnnxGraph *graph, const double *numbers, gsize count)
+{
+    return add_vector(graph, VS_ONNX_DOUBLE, numbers, count, sizeof *numbers);
+}
+
+const char *vs_onnx_ints(VsOnnxGraph *graph, const gint64 *numbers, gsize count)
+{
+    return add_vector(graph, VS_ONNX_INT64, numbers, count, sizeof *numbers);
+}
+
+/* Each type of attribute is numbered one below the field that holds it. */
+static void add_attribute(VsOnnxGraph *graph, const char *name, int field, GString *attribute)
+{
+    put_text(attribute, ATTRIBUTE_NAME, name);
+    put_int(attribute, ATTRIBUTE_TYPE, field - 1);
+    put_part(graph->attributes, NODE_ATTRIBUTE, attribute);
+}
+
+void vs_onnx_set_int(VsOnnxGraph *graph, const char *name, gint64 number)
+{
+    g_autoptr(GString) attribute = g_string_new(NULL);
+
+    put_int(attribute, ATTRIBUTE_INT, number);
+    add_attribute(graph, name, ATTRIBUTE_INT, attribute);
+}
+
+void vs_onnx_set_ints(VsOnnxGraph *graph, const char *name, const gint64 *numbers, gsize count)
+{
+    g_autoptr(GString) attribute = g_string_new(NULL);
+
+    for (gsize i = 0; i < count; i++)
+        put_int(attribute, ATTRIBUTE_INTS, numbers[i]);
+    add_attribute(graph, name, ATTRIBUTE_INTS, attribute);
+}
+
+void vs_onnx_set_float(VsOnnxGraph *graph, const char *name, float number)
+{
+    g_autoptr(GString) attribute = g_string_new(NULL);
+
+    put_varint(attribute, ATTRIBUTE_FLOAT << 3 | WIRE_FIXED32);
+    g_string_append_len(attribute, (const char *)&number, sizeof number);
+    add_attribute(graph, name, ATTRIBUTE_FLOAT, attribute);
+}
+
+void vs_onnx_set_text(VsOnnxGraph *graph, const char *name, const char *text)
+{
+    g_autoptr(GString) attribute = g_string_new(NULL);
+
+    put_text(attribute, ATTRIBUTE_TEXT, text);
+    add_attribute(graph, name, ATTRIBUTE_TEXT, attribute);
+}
+
+static void add_node(VsOnnxGraph *graph, const char *type, const char *const *inputs,
+                     const char *output)
+{
+    GString *node = graph->attributes;
+
+    for (; *inputs; inputs++)
+        put_text(node, NODE_INPUT, *inputs);
+    put_text(node, NODE_OUTPUT, output);
+    put_text(node, NODE_NAME, output);
+    put_text(node, NODE_TYPE, type);
+    put_part(graph->body, GRAPH_NODE, node);
+}
+
+const char *vs_onnx_node(VsOnnxGraph *graph, const char *type, const char *const *inputs)
+{
+    const char *output = new_name(graph, type);
+
+    add_node(graph, type, inputs, output);
+    return output;
+}
+
+static void declare_pictures(VsOnnxGraph *graph, guint field, const char *name)
+{
+    static const char *const axes[] = {"batch", NULL, "height", "width"};
+    g_autoptr(GString) inner = g_string_new(NULL);
+    g_autoptr(GString) outer = g_string_new(NULL);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(axes); i++) {
+        if (axes[i])
+            put_text(inner, DIM_NAME, axes[i]);
+        else
+            put_int(inner, DIM_VALUE, 3);
+        put_part(outer, SHAPE_DIM, inner);
+    }
+    put_int(inner, TYPE_ELEMENT, ONNX_FLOAT);
+    put_part(inner, TYPE_SHAPE, outer);
+    put_part(outer, TYPE_TENSOR, inner);
+    put_text(inner, VALUE_NAME, name);
+    put_part(inner, VALUE_TYPE, outer);
+    put_part(graph->body, field, inner);
+}
+
+gboolean vs_onnx_graph_write(VsOnnxGraph *graph, const char *result, int opset,
+                             const char *const *metadata, const char *path, GError **error)
+{
+    g_autoptr(GString) model = g_string_new(NULL);
+    g_autoptr(GString) part = g_string_new(NULL);
+
+    add_node(graph, "Identity", (const char *const[]){result, NULL}, VS_ONNX_OUTPUT);
+    put_text(graph->body, GRAPH_NAME, "generator");
+    declare_pictures(graph, GRAPH_INPUT, VS_ONNX_INPUT);
+    declare_pictures(graph, GRAPH_OUTPUT, VS_ONNX_OUTPUT);
+
+    put_int(model, MODEL_IR_VERSION, IR_VERSION);
+    put_text(model, MODEL_PRODUCER, "Verisim");
+    put_text(model, MODEL_PRODUCER_VERSION, VS_VERSION);
+    put_part(model, MODEL_GRAPH, graph->body);
+    put_int(part, OPSET_VERSION, opset);
+    put_part(model, MODEL_OPSET, part);
+    for (; *metadata; metadata += 2) {
+        put_text(part, ENTRY_KEY, metadata[0]);
+        put_text(part, ENTRY_VALUE, metadata[1]);
+        put_part(model, MODEL_METADATA, part);
+    }
+    return vs_file_write(path, model->str, model->len, error);
+}

@@ -61,6 +61,7 @@ void vs_graph_differentiate(VsGraph *graph, VsValue *loss, const char *const *bl
 
         if (!gradients[i] || !varies[i])
             continue;
+        graph->shared_from = graph->values->len;
         /* Weights first: the first input's gradient is then the last reader of this one. */
         for (int k = VS_MAX_INPUTS; k-- > 0;) {
             if (!value->inputs[k] || !varies[value->inputs[k]->index])
@@ -74,4 +75,5 @@ void vs_graph_differentiate(VsGraph *graph, VsValue *loss, const char *const *bl
                 pass_back(graph, gradients, value->inputs[k], part);
         }
     }
+    graph->shared_from = G_MAXUINT;
 }

@@ -15,6 +15,7 @@ VsGraph *vs_graph_new(VsStore *store, guint optimizations)
         .inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .outputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .gradients = g_hash_table_new(NULL, NULL),
+        .shared_from = G_MAXUINT,
     };
     return graph;
 }
@@ -57,12 +58,17 @@ static void forget_state(VsGraph *graph, const VsBlock *block)
 }
 
 /* Work on the store alone, such as rearranging a filter, is done once however often it is asked
- * for. Other work is never merged: a graph may repeat it in order to save memory. */
+ * for, and so is what the gradients of one op's inputs have in common. Other work is never merged:
+ * a graph may repeat it in order to save memory. */
 static VsValue *append(VsGraph *graph, const VsValue *draft)
 {
     for (guint i = 0; draft->constant && i < graph->constants->len; i++) {
         if (same_work(graph->constants->pdata[i], draft))
             return graph->constants->pdata[i];
+    }
+    for (guint i = graph->shared_from; draft->inputs[0] && i < graph->values->len; i++) {
+        if (same_work(graph->values->pdata[i], draft))
+            return graph->values->pdata[i];
     }
 
     VsValue *value = g_memdup2(draft, sizeof *draft);

@@ -37,6 +37,7 @@ struct VsGraph {
     GHashTable *inputs;    /* name to value */
     GHashTable *outputs;   /* name to value */
     GHashTable *gradients; /* block to its gradient so far */
+    guint shared_from;     /* values from this index on are not computed twice */
 };
 
 VsGraph *vs_graph_new(VsStore *store, guint optimizations);

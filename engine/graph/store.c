@@ -123,9 +123,12 @@ static void fill_entry(const VsStore *store, const VsEntry *entry, float *values
     VsRandom random = vs_random_stream(store->seed, 0, entry->stream);
 
     for (gsize i = 0; spec->fill != VS_FILL_ZERO && i < vs_shape_count(spec->shape); i++) {
-        values[i] = spec->spread * (spec->fill == VS_FILL_NORMAL
-                                        ? vs_random_normal(&random)
-                                        : (2.0F * vs_random_uniform(&random)) - 1.0F);
+        if (spec->fill == VS_FILL_ONE)
+            values[i] = 1.0F;
+        else if (spec->fill == VS_FILL_NORMAL)
+            values[i] = spec->spread * vs_random_normal(&random);
+        else
+            values[i] = spec->spread * ((2.0F * vs_random_uniform(&random)) - 1.0F);
     }
 }
 
@@ -183,6 +186,12 @@ gsize vs_store_bytes_needed(const VsStore *store)
 /* Returns the rank. */
 static int stored_dims(const VsStateSpec *spec, gint64 dims[4])
 {
+    if (spec->layout == VS_LAYOUT_TOKENS) {
+        dims[0] = 1;
+        dims[1] = spec->shape.n;
+        dims[2] = spec->shape.c;
+        return 3;
+    }
     dims[0] = spec->layout == VS_LAYOUT_VECTOR ? spec->shape.c : spec->shape.n;
     dims[1] = spec->shape.c;
     dims[2] = spec->shape.h;

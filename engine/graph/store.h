@@ -12,10 +12,11 @@
 typedef enum {
     VS_LAYOUT_VECTOR, /* [c] */
     VS_LAYOUT_MATRIX, /* [n, c] */
+    VS_LAYOUT_TOKENS, /* [1, n, c] */
     VS_LAYOUT_FILTER, /* [n, c, h, w] */
 } VsLayout;
 
-typedef enum { VS_FILL_ZERO, VS_FILL_NORMAL, VS_FILL_UNIFORM } VsFill;
+typedef enum { VS_FILL_ZERO, VS_FILL_ONE, VS_FILL_NORMAL, VS_FILL_UNIFORM } VsFill;
 
 typedef struct {
     VsShape shape;

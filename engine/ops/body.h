@@ -90,6 +90,11 @@ VS_BODY int vs_max(int a, int b)
     return a > b ? a : b;
 }
 
+VS_BODY float vs_larger(float a, float b)
+{
+    return b <= a ? a : b;
+}
+
 /* Reduces one column's `lanes` lanes from `lane` on. They are at most VS_LANE_BLOCK, so the sums
  * fit in local arrays: on a GPU, in registers. */
 typedef void (*VsReduction)(const VsKernelArgs *args, int row, int column, int lane, int lanes);

@@ -47,6 +47,16 @@ VS_BODY float vs_dot_channels(const float *a, const float *b, int count)
     return sum;
 }
 
+VS_BODY float vs_largest_channel(const float *values, int count)
+{
+    float largest = values[0];
+
+    VS_VECTORIZE_REDUCING(max : largest)
+    for (int c = 0; c < count; c++)
+        largest = values[c] > largest ? values[c] : largest;
+    return largest;
+}
+
 VS_BODY float *vs_pixel_f32(const VsOperand *operand, int row, int x)
 {
     return vs_row_f32(operand, row) + ((int64_t)x * operand->shape.c);
@@ -93,12 +103,9 @@ VS_BODY void vs_body_match_entropy(const VsKernelArgs *args, VsSpan span)
 
     for (int x = span.x0; x < span.x1; x++) {
         const float *scores = vs_pixel_f32(&args->in[0], span.row, x);
-        float largest = scores[x];
+        const float largest = vs_largest_channel(scores, count);
         float sum = 0.0F;
 
-        VS_VECTORIZE_REDUCING(max : largest)
-        for (int c = 0; c < count; c++)
-            largest = scores[c] > largest ? scores[c] : largest;
         VS_VECTORIZE_REDUCING(+ : sum)
         for (int c = 0; c < count; c++)
             sum += vs_exp((scores[c] - largest) * sharpness);

@@ -30,12 +30,6 @@ VsValue *vs_gather(VsValue *x, VsValue *positions)
     return VS_APPLY(gather, VS_PLAIN, x, positions);
 }
 
-/* For kernels that need all of a pixel's channels at once. */
-static VsGrid whole_pixel_grid(const VsValue *value)
-{
-    return (VsGrid){value->shape.n * value->shape.h, value->shape.w, 1};
-}
-
 static VsValue *unit_gradient(VsValue *value, VsValue *gradient, int input)
 {
     return VS_APPLY(unit_gradient, value->attributes, gradient, value->inputs[input]);
@@ -66,7 +60,7 @@ static VsValue *match_entropy_gradient(VsValue *value, VsValue *gradient, int in
 }
 
 VS_KERNEL_OP(match_entropy, .shape = match_entropy_shape, .gradient = match_entropy_gradient,
-             .grid = whole_pixel_grid);
+             .grid = vs_grid_whole_pixels);
 VS_KERNEL_OP(match_entropy_gradient, .shape = vs_shape_as_told, .grid = vs_grid_pixels);
 
 VsValue *vs_match_entropy(VsValue *scores, float temperature)

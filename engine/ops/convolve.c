@@ -103,6 +103,13 @@ VsValue *vs_convolve(VsValue *x, VsValue *filter, VsValue *bias, int stride, int
         filter, bias);
 }
 
+VsValue *vs_convolve_same(VsValue *x, VsValue *filter, VsValue *bias, int stride)
+{
+    return convolve(VS_WITH(.kind = VS_CONVOLVE_FORWARD, .stride = stride,
+                            .pad_y = filter->shape.h / 2, .pad_x = filter->shape.w / 2),
+                    x, filter, bias);
+}
+
 VsValue *vs_convolve_transposed(VsValue *x, VsValue *filter, int stride, int pad)
 {
     const VsShape shape = {x->shape.n, x->shape.h * stride, x->shape.w * stride, filter->shape.c};

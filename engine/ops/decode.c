@@ -19,3 +19,8 @@ VsValue *vs_decode_classes(VsValue *pixels, VsValue *flags, int count)
 {
     return VS_APPLY(decode, VS_WITH(.kind = VS_DECODE_CLASSES, .size = count), pixels, flags);
 }
+
+VsValue *vs_decode_labelled(VsValue *pixels, VsValue *flags, int count)
+{
+    return VS_APPLY(decode, VS_WITH(.kind = VS_DECODE_LABELLED, .size = count), pixels, flags);
+}

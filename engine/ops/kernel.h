@@ -58,6 +58,8 @@ typedef enum {
     VS_MAP_RELU,   /* with slope a below zero */
     VS_MAP_TANH,
     VS_MAP_SQUARE,
+    VS_MAP_GELU,
+    VS_MAP_LOG,   /* of max(x, b) */
     VS_MAP_POWER, /* max(x, b) to the power a */
 } VsMap;
 
@@ -75,7 +77,11 @@ typedef enum { VS_ALONG_ROWS, VS_ALONG_COLUMNS } VsAxis;
 
 enum { VS_SSIM_WINDOW = 11, VS_SSIM_PLANES = 5 };
 
-typedef enum { VS_DECODE_COLORS, VS_DECODE_CLASSES } VsDecode;
+enum { VS_DEPTHWISE_TAPS = 9 };
+
+#define VS_NORM_EPSILON 1e-5F
+
+typedef enum { VS_DECODE_COLORS, VS_DECODE_CLASSES, VS_DECODE_LABELLED } VsDecode;
 typedef enum { VS_DECODE_MIRRORED = 1, VS_DECODE_UNLABELLED = 2 } VsDecodeFlags;
 
 /* Networks see a picture's levels in [-1, 1]. */
@@ -122,6 +128,17 @@ enum { VS_ADAM_APPLIED, VS_ADAM_RATE, VS_ADAM_VARIANCE_SCALE, VS_ADAM_COEFFICIEN
     KERNEL(ssim_planes_gradient)                                                                   \
     KERNEL(ssim)                                                                                   \
     KERNEL(ssim_gradient)                                                                          \
+    KERNEL(transpose)                                                                              \
+    KERNEL(rescale)                                                                                \
+    KERNEL(depthwise)                                                                              \
+    KERNEL(depthwise_sums)                                                                         \
+    KERNEL(pool)                                                                                   \
+    KERNEL(pool_gradient)                                                                          \
+    KERNEL(interpolate)                                                                            \
+    KERNEL(softmax)                                                                                \
+    KERNEL(softmax_gradient)                                                                       \
+    KERNEL(standardize)                                                                            \
+    KERNEL(standardize_gradient)                                                                   \
     KERNEL(decode)                                                                                 \
     KERNEL(adam_clock)                                                                             \
     KERNEL(adam)                                                                                   \

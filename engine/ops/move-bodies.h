@@ -61,11 +61,15 @@ VS_BODY void vs_body_join(const VsKernelArgs *args, VsSpan span)
     VsReal *out = vs_row(&args->out, span.row);
 
     for (int x = span.x0; x < span.x1; x++) {
-        for (int c = span.c0; c < span.c1; c++) {
-            out[(x * (first_channels + second_channels)) + c] =
-                c < first_channels ? first[(x * first_channels) + c]
-                                   : second[(x * second_channels) + c - first_channels];
-        }
+        const int border = vs_min(vs_max((int)first_channels, span.c0), span.c1);
+        VsReal *pixel = out + (x * (first_channels + second_channels));
+
+        VS_VECTORIZE
+        for (int c = span.c0; c < border; c++)
+            pixel[c] = first[(x * first_channels) + c];
+        VS_VECTORIZE
+        for (int c = border; c < span.c1; c++)
+            pixel[c] = second[(x * second_channels) + c - first_channels];
     }
 }
 
@@ -83,5 +87,20 @@ VS_BODY void vs_body_channels(const VsKernelArgs *args, VsSpan span)
             out[(x * out_channels) + c] =
                 from >= 0 && from < in_channels ? in[(x * in_channels) + from] : (VsReal)0;
         }
+    }
+}
+
+VS_BODY void vs_body_transpose(const VsKernelArgs *args, VsSpan span)
+{
+    const VsShape shape = args->out.shape;
+    const int64_t channels = shape.c;
+    const VsReal *column =
+        vs_row(&args->in[0], (span.row / shape.h) * shape.w) + ((span.row % shape.h) * channels);
+    VsReal *out = vs_row(&args->out, span.row);
+
+    for (int x = span.x0; x < span.x1; x++) {
+        VS_VECTORIZE
+        for (int c = span.c0; c < span.c1; c++)
+            out[(x * channels) + c] = column[(x * args->in[0].row_pitch) + c];
     }
 }

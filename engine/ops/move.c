@@ -133,3 +133,42 @@ VsValue *vs_channels(VsValue *x, int first, int count)
 {
     return VS_APPLY(channels, VS_WITH(.offset = first, .size = count), x);
 }
+
+static void transpose_shape(VsValue *value)
+{
+    value->shape.h = value->inputs[0]->shape.w;
+    value->shape.w = value->inputs[0]->shape.h;
+}
+
+static VsValue *transpose_gradient(G_GNUC_UNUSED VsValue *value, VsValue *gradient,
+                                   G_GNUC_UNUSED int input)
+{
+    return vs_transpose(gradient);
+}
+
+VS_KERNEL_OP(transpose, .shape = transpose_shape, .gradient = transpose_gradient,
+             .grid = vs_grid_pixels);
+
+VsValue *vs_transpose(VsValue *x)
+{
+    return VS_APPLY(transpose, VS_PLAIN, x);
+}
+
+VsValue *vs_split_phases(VsValue *x)
+{
+    const VsShape of = x->shape;
+
+    g_assert(of.h % 2 == 0 && of.w % 2 == 0);
+    x = vs_transpose(vs_reshape(x, (VsShape){of.n, of.h / 2, 2, of.w * of.c}));
+    x = vs_transpose(vs_reshape(x, (VsShape){2 * of.n, of.h * of.w / 4, 2, of.c}));
+    return vs_reshape(x, (VsShape){4 * of.n, of.h / 2, of.w / 2, of.c});
+}
+
+VsValue *vs_merge_phases(VsValue *x)
+{
+    const VsShape of = x->shape;
+
+    x = vs_transpose(vs_reshape(x, (VsShape){of.n / 2, 2, of.h * of.w, of.c}));
+    x = vs_transpose(vs_reshape(x, (VsShape){of.n / 4, 2, of.h, 2 * of.w * of.c}));
+    return vs_reshape(x, (VsShape){of.n / 4, 2 * of.h, 2 * of.w, of.c});
+}

@@ -4,8 +4,6 @@
 
 #include "engine/ops/pointwise-bodies.h"
 
-#define VS_NORM_EPSILON 1e-5F
-
 /* Mean and summed squared deviation of each run. Values are centred on the run's first pixel, so
  * that a large mean does not swamp the variance. */
 VS_BODY void vs_moments_of_run(const VsKernelArgs *args, int row, int run, int lane, int lanes)
@@ -181,6 +179,7 @@ VS_BODY void vs_body_normalize_gradient(const VsKernelArgs *args, VsSpan span)
     const float *scale = mean + channels;
     const float *plain = vs_row_f32(&args->in[3], image);
     const float *weighted = plain + channels;
+    const float *gain = args->in[4].data ? vs_row_f32(&args->in[4], 0) + channels : NULL;
     VsReal *out = vs_row(&args->out, span.row);
 
     for (int x = span.x0; x < span.x1; x++) {
@@ -189,8 +188,9 @@ VS_BODY void vs_body_normalize_gradient(const VsKernelArgs *args, VsSpan span)
             const int64_t i = (x * channels) + c;
             const float value = (vs_load(in[i]) - mean[c]) * scale[c];
             const float passed = vs_load(gradient[i]) * (value > 0.0F ? 1.0F : slope);
+            const float result = scale[c] * (passed - plain[c] - (value * weighted[c]));
 
-            out[i] = vs_store(scale[c] * (passed - plain[c] - (value * weighted[c])));
+            out[i] = vs_store(gain ? result * gain[c] : result);
         }
     }
 }

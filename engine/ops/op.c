@@ -28,3 +28,8 @@ VsGrid vs_grid_input_elements(const VsValue *value)
 {
     return vs_elements_of(value->inputs[1]->shape);
 }
+
+VsGrid vs_grid_whole_pixels(const VsValue *value)
+{
+    return (VsGrid){value->shape.n * value->shape.h, value->shape.w, 1};
+}

@@ -66,6 +66,7 @@ static inline int vs_ceil_divide(int value, int divisor)
 void vs_shape_as_told(VsValue *value);   /* attributes.shape */
 void vs_shape_of_equals(VsValue *value); /* the first two inputs are alike */
 VsGrid vs_grid_pixels(const VsValue *value);
+VsGrid vs_grid_whole_pixels(const VsValue *value); /* all channels in one cell */
 VsGrid vs_grid_elements(const VsValue *value);
 VsGrid vs_grid_input_elements(const VsValue *value); /* of the second input */
 

@@ -19,12 +19,21 @@ VsValue *vs_join(VsValue *a, VsValue *b);
 /* `count` channels from `first` on. Those that `x` lacks are zero. */
 VsValue *vs_channels(VsValue *x, int first, int count);
 VsValue *vs_stop_gradient(VsValue *x);
+/* Rows for columns. */
+VsValue *vs_transpose(VsValue *x);
+/* Makes four images of each, from its even or odd rows and columns. A convolution of those is one
+ * of the whole with a dilation of 2. */
+VsValue *vs_split_phases(VsValue *x);
+VsValue *vs_merge_phases(VsValue *x);
 
 /* pointwise.c */
 VsValue *vs_affine(VsValue *x, float scale, float shift);
 VsValue *vs_leaky_relu(VsValue *x, float slope);
 VsValue *vs_tanh(VsValue *x);
 VsValue *vs_square(VsValue *x);
+VsValue *vs_gelu(VsValue *x);
+/* Of max(x, floor). */
+VsValue *vs_log(VsValue *x, float floor);
 /* max(x, floor) to a power. */
 VsValue *vs_power(VsValue *x, float exponent, float floor);
 VsValue *vs_add(VsValue *a, VsValue *b);
@@ -46,6 +55,38 @@ VsValue *vs_run_moments(VsValue *x);
 VsValue *vs_moments(VsValue *run_moments, int width);
 VsValue *vs_normalize(VsValue *x, VsValue *moments);
 
+/* batch-norm.c */
+typedef struct {
+    VsValue *gain, *bias; /* f32, for each channel; `bias` may be NULL */
+    VsValue *residual;    /* added after them; may be NULL */
+    gboolean relu;        /* last of all */
+} VsRescale;
+
+VsValue *vs_rescale(VsValue *x, VsRescale how);
+/* The same after normalising by given statistics, which get no gradient. */
+VsValue *vs_frozen_norm(VsValue *x, VsValue *mean, VsValue *variance, float epsilon, VsRescale how);
+/* The same by those of the batch, which it hands back. The variance is the unbiased one. */
+VsValue *vs_batch_norm(VsValue *x, VsValue **mean, VsValue **variance, VsRescale how);
+
+/* across-channels.c. All results are f32. */
+/* Of `sharpness` times each pixel's channels. */
+VsValue *vs_softmax(VsValue *x, float sharpness);
+/* Gives each pixel's channels a mean of 0 and a variance of 1. */
+VsValue *vs_standardize(VsValue *x, float epsilon);
+
+/* pool.c. Windows are 3x3, and padding does not count. */
+VsValue *vs_window_max(VsValue *x, int stride, int pad);
+VsValue *vs_window_mean(VsValue *x, int stride, int pad);
+
+/* interpolate.c. Centres are at half pixels, unless the corners are aligned. Nothing is
+ * antialiased. */
+typedef enum { VS_LINEAR, VS_LINEAR_CORNERS, VS_CUBIC } VsInterpolation;
+
+VsValue *vs_interpolate(VsValue *x, int width, int height, VsInterpolation kind);
+
+/* depthwise.c. `filter` is [channels, 3, 3, 1], and zeros keep the size. */
+VsValue *vs_depthwise(VsValue *x, VsValue *filter, int dilation);
+
 /* reflect.c */
 VsValue *vs_reflect(VsValue *x, int pad);
 
@@ -60,7 +101,9 @@ VsValue *vs_pool(VsValue *x, gboolean pad_odd);
 
 /* convolve.c. Filters and biases are f32; padding is with zeros; `bias` may be NULL. */
 VsValue *vs_convolve(VsValue *x, VsValue *filter, VsValue *bias, int stride, int pad);
-/* The transpose of that convolution from a picture of `stride` times the size. */
+/* Pads each axis by half of the filter's odd side. */
+VsValue *vs_convolve_same(VsValue *x, VsValue *filter, VsValue *bias, int stride);
+/* The transpose of vs_convolve() from a picture of `stride` times the size. */
 VsValue *vs_convolve_transposed(VsValue *x, VsValue *filter, int stride, int pad);
 
 /* product.c. A matrix is [batch, 1, rows, columns], in f32. */
@@ -86,6 +129,8 @@ VsValue *vs_ssim_map(VsValue *a, VsValue *b, int window, float range, gboolean l
 VsValue *vs_decode_colors(VsValue *pixels, VsValue *flags);
 /* A plane for each of the first `count` classes. */
 VsValue *vs_decode_classes(VsValue *pixels, VsValue *flags, int count);
+/* As many planes, which are all 1 where a pixel has one of those classes. */
+VsValue *vs_decode_labelled(VsValue *pixels, VsValue *flags, int count);
 
 /* update.c */
 typedef struct {

@@ -8,6 +8,17 @@ VS_BODY float vs_relu(float x, float slope)
     return x > 0.0F ? x : x * slope;
 }
 
+/* The normal distribution's integral, by formula 7.1.26 of Abramowitz and Stegun: within 1e-7. */
+VS_BODY float vs_normal_below(float x)
+{
+    const float t = 1.0F / (1.0F + (0.23164189F * fabsf(x)));
+    const float high = 1.421413741F + (t * (-1.453152027F + (t * 1.061405429F)));
+    const float series = t * (0.254829592F + (t * (-0.284496736F + (t * high))));
+    const float tail = 0.5F * series * vs_exp(-0.5F * x * x);
+
+    return x < 0.0F ? tail : 1.0F - tail;
+}
+
 VS_BODY float vs_map_value(VsMap map, float x, float a, float b)
 {
     switch (map) {
@@ -19,6 +30,10 @@ VS_BODY float vs_map_value(VsMap map, float x, float a, float b)
         return 1.0F - (2.0F / (vs_exp(2.0F * x) + 1.0F));
     case VS_MAP_SQUARE:
         return x * x;
+    case VS_MAP_GELU:
+        return x * vs_normal_below(x);
+    case VS_MAP_LOG:
+        return logf(x < b ? b : x);
     default:
         return powf(x < b ? b : x, a);
     }
@@ -36,6 +51,10 @@ VS_BODY float vs_map_slope(VsMap map, float seen, float a, float b)
         return 1.0F - (seen * seen);
     case VS_MAP_SQUARE:
         return 2.0F * seen;
+    case VS_MAP_GELU:
+        return vs_normal_below(seen) + (0.39894228F * seen * vs_exp(-0.5F * seen * seen));
+    case VS_MAP_LOG:
+        return seen <= b ? 0.0F : 1.0F / seen;
     default:
         return seen <= b ? 0.0F : a * powf(seen, a - 1.0F);
     }
@@ -59,21 +78,10 @@ VS_BODY void vs_map_span(const VsKernelArgs *args, VsSpan span, VsMap map, bool 
 /* Each case gets a loop of its own, with the choice compiled away. */
 VS_BODY void vs_map_any(const VsKernelArgs *args, VsSpan span, bool gradient)
 {
-    switch (args->attributes.kind) {
-    case VS_MAP_AFFINE:
-        vs_map_span(args, span, VS_MAP_AFFINE, gradient);
-        break;
-    case VS_MAP_RELU:
-        vs_map_span(args, span, VS_MAP_RELU, gradient);
-        break;
-    case VS_MAP_TANH:
-        vs_map_span(args, span, VS_MAP_TANH, gradient);
-        break;
-    case VS_MAP_SQUARE:
-        vs_map_span(args, span, VS_MAP_SQUARE, gradient);
-        break;
-    default:
-        vs_map_span(args, span, VS_MAP_POWER, gradient);
+    VS_UNROLL
+    for (int map = 0; map <= VS_MAP_POWER; map++) {
+        if (map == args->attributes.kind)
+            vs_map_span(args, span, (VsMap)map, gradient);
     }
 }
 

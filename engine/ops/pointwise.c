@@ -37,6 +37,16 @@ VsValue *vs_square(VsValue *x)
     return VS_APPLY(map, VS_WITH(.kind = VS_MAP_SQUARE), x);
 }
 
+VsValue *vs_gelu(VsValue *x)
+{
+    return VS_APPLY(map, VS_WITH(.kind = VS_MAP_GELU), x);
+}
+
+VsValue *vs_log(VsValue *x, float floor)
+{
+    return VS_APPLY(map, VS_WITH(.kind = VS_MAP_LOG, .b = floor), x);
+}
+
 VsValue *vs_power(VsValue *x, float exponent, float floor)
 {
     return VS_APPLY(map, VS_WITH(.kind = VS_MAP_POWER, .a = exponent, .b = floor), x);

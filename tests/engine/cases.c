@@ -60,6 +60,38 @@ static VsValue *grey(VsGraph *graph)
     return weights(graph, (VsShape){2, 12, 14, 1});
 }
 
+static VsRescale rescaling(VsGraph *graph, gboolean residual, gboolean relu)
+{
+    const VsShape vector = {1, 1, 1, PICTURE.c};
+
+    return (VsRescale){weights(graph, vector), weights(graph, vector),
+                       residual ? operand(graph, PICTURE) : NULL, relu};
+}
+
+static VsValue *batch_norm(VsGraph *graph, gboolean residual, gboolean relu)
+{
+    VsValue *mean;
+    VsValue *variance;
+
+    return vs_batch_norm(operand(graph, PICTURE), &mean, &variance,
+                         rescaling(graph, residual, relu));
+}
+
+static VsValue *frozen_norm(VsGraph *graph)
+{
+    VsValue *zeros = vs_zeros(graph, (VsShape){1, 1, 1, PICTURE.c}, VS_F32);
+
+    return vs_frozen_norm(operand(graph, PICTURE), vs_affine(zeros, 0.0F, 0.3F),
+                          vs_affine(zeros, 0.0F, 2.0F), 1e-3F, rescaling(graph, TRUE, FALSE));
+}
+
+static VsValue *phases(VsGraph *graph)
+{
+    VsValue *split = vs_split_phases(operand(graph, (VsShape){2, 4, 6, 3}));
+
+    return vs_merge_phases(vs_convolve_same(split, weights(graph, (VsShape){2, 3, 1, 3}), NULL, 1));
+}
+
 #define X operand(graph, PICTURE)
 #define CASES(CASE)                                                                                \
     CASE(cast, vs_cast(X, VS_F32))                                                                 \
@@ -107,6 +139,26 @@ static VsValue *grey(VsGraph *graph)
     CASE(ssim_luminance, vs_ssim_map(vs_affine(grey(graph), 1.0F, 0.5F),                           \
                                      vs_affine(grey(graph), 1.0F, 0.8F), 4, 2.0F, TRUE))           \
     CASE(ms_ssim_lab, similarity(graph, (VsShape){2, 4, 5, 1}, VS_SSIM_LAB))                       \
+    CASE(gelu, vs_gelu(vs_affine(X, 3.0F, 0.0F)))                                                  \
+    CASE(log, vs_log(vs_affine(X, 1.0F, 1.5F), 0.01F))                                             \
+    CASE(transpose, vs_transpose(X))                                                               \
+    CASE(phases, phases(graph))                                                                    \
+    CASE(rescale, vs_rescale(X, rescaling(graph, TRUE, FALSE)))                                    \
+    CASE(frozen_norm, frozen_norm(graph))                                                          \
+    CASE(batch_norm, batch_norm(graph, FALSE, FALSE))                                              \
+    CASE(batch_norm_relu, batch_norm(graph, TRUE, TRUE))                                           \
+    CASE(depthwise, vs_depthwise(X, weights(graph, (VsShape){5, 3, 3, 1}), 1))                     \
+    CASE(depthwise_dilated, vs_depthwise(X, weights(graph, (VsShape){5, 3, 3, 1}), 8))             \
+    CASE(window_max, vs_window_max(operand(graph, (VsShape){2, 4, 5, 2}), 2, 1))                   \
+    CASE(window_max_valid, vs_window_max(operand(graph, (VsShape){1, 5, 6, 2}), 2, 0))             \
+    CASE(window_mean, vs_window_mean(X, 1, 1))                                                     \
+    CASE(interpolate, vs_interpolate(X, 20, 4, VS_LINEAR))                                         \
+    CASE(interpolate_corners, vs_interpolate(X, 36, 28, VS_LINEAR_CORNERS))                        \
+    CASE(interpolate_cubic, vs_interpolate(X, 5, 16, VS_CUBIC))                                    \
+    CASE(broadcast,                                                                                \
+         vs_interpolate(operand(graph, (VsShape){2, 1, 1, 3}), 5, 4, VS_LINEAR_CORNERS))           \
+    CASE(softmax, vs_softmax(X, 2.0F))                                                             \
+    CASE(standardize, vs_standardize(X, 1e-3F))                                                    \
     CASE(spectral_norm, vs_spectral_weight(graph, "P.layer", (VsShape){3, 2, 2, 2}))
 
 #define DEFINE_CASE(name, expression)                                                              \

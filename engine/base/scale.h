@@ -19,6 +19,15 @@ static inline VsSize vs_size_covering(VsSize picture, VsSize frame)
                     (int)MIN(round(picture.height * factor), VS_MAX_OVERHANG * frame.height)};
 }
 
+/* About that many pixels, in the shape of `picture`, with sides that are multiples of `step`. */
+static inline VsSize vs_size_shaped_like(VsSize picture, int pixels, int step)
+{
+    const double shape = CLAMP((double)picture.width / picture.height, 0.25, 4.0);
+
+    return (VsSize){step * (int)round(sqrt(pixels * shape) / step),
+                    step * (int)round(sqrt(pixels / shape) / step)};
+}
+
 /* The inverse of VS_LEVEL_TO_VALUE, rounded. */
 static inline guint8 vs_value_to_level(float value)
 {

@@ -55,7 +55,7 @@ void vs_graph_differentiate(VsGraph *graph, VsValue *loss, const char *const *bl
     g_autofree gboolean *varies = mark_varying(graph, count, blocks);
     g_autofree VsValue **gradients = g_new0(VsValue *, count);
 
-    pass_back(graph, gradients, loss, vs_affine(vs_zeros(graph, loss->shape, VS_F32), 0.0F, 1.0F));
+    pass_back(graph, gradients, loss, vs_constant(graph, 1.0F));
     for (guint i = count; i-- > 0;) {
         VsValue *value = graph->values->pdata[i];
 

@@ -28,3 +28,10 @@ enum { VS_SSIM_LAB_MIN_SIDE = 32, VS_SSIM_STANDARD_MIN_SIDE = 161 };
 
 /* The multi-scale similarity of two grey f32 pictures in [-1, 1]: 1 if they are equal. */
 VsValue *vs_ms_ssim(VsValue *a, VsValue *b, VsSsimForm form);
+
+/* segmentation.c. `shares` is a softmax over the classes. `truth` has the share of each class, and
+ * is all zero at a pixel that has no label. */
+/* The mean over the labelled pixels. */
+VsValue *vs_cross_entropy(VsValue *shares, VsValue *truth);
+/* One minus the classes' mean soft Dice over the batch. `labelled` is as vs_decode_labelled(). */
+VsValue *vs_dice_loss(VsValue *shares, VsValue *truth, VsValue *labelled);

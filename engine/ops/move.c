@@ -10,6 +10,11 @@ VsValue *vs_zeros(VsGraph *graph, VsShape shape, VsType type)
                           VS_WITH(.shape = shape, .type = type));
 }
 
+VsValue *vs_constant(VsGraph *graph, float value)
+{
+    return vs_affine(vs_zeros(graph, VS_SCALAR, VS_F32), 0.0F, value);
+}
+
 static void cast_shape(VsValue *value)
 {
     value->type = value->attributes.type;

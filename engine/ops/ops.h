@@ -8,6 +8,8 @@
 
 /* move.c */
 VsValue *vs_zeros(VsGraph *graph, VsShape shape, VsType type);
+/* An f32 scalar. */
+VsValue *vs_constant(VsGraph *graph, float value);
 VsValue *vs_cast(VsValue *x, VsType type);
 VsValue *vs_reshape(VsValue *x, VsShape shape);
 /* The elements from `offset` on, without a copy. */

@@ -3,7 +3,7 @@
 #include "engine/base/resize.h"
 #include "engine/base/scale.h"
 
-enum { MAX_READERS = 16, NO_CLASS = 255 };
+enum { MAX_READERS = 16 };
 
 typedef struct {
     VsFrameId id;
@@ -61,7 +61,7 @@ static VsCachedFrame *pack(const VsImage *image, const VsMask *mask, guint32 cla
     frame->labelled = mask != NULL;
     for (gsize i = 0; i < count; i++) {
         const guint8 *color = image->pixels + (3 * i);
-        const guint32 class = mask && mask->values[i] < classes ? mask->values[i] : NO_CLASS;
+        const guint32 class = mask && mask->values[i] < classes ? mask->values[i] : VS_NO_CLASS;
 
         frame->pixels[i] = (guint32)(color[0] | (color[1] << 8) | (color[2] << 16)) | (class << 24);
     }

@@ -11,6 +11,8 @@ typedef struct {
     guint index;
 } VsFrameId;
 
+enum { VS_NO_CLASS = 255 };
+
 /* Pixels as vs_decode_colors() takes them. */
 typedef struct {
     VsSize size;

@@ -1,0 +1,19 @@
+/* The ResNets of He et al. without their classifier, under torchvision's names. */
+#pragma once
+
+#include "engine/nets/normed.h"
+
+enum { VS_RESNET_STAGES = 4 };
+
+typedef struct {
+    VsNormedNet net;
+    int depth; /* 18, 34 or 50 */
+    /* The last stage keeps the size of the one before it. Sides must then be multiples of 32. */
+    gboolean dilated;
+} VsResNet;
+
+/* The depth of the ResNet whose tensors are named `prefix` + key, or 0 if it is none of those. */
+int vs_resnet_depth(const VsTensorSet *weights, const char *prefix);
+
+/* `x` is in [-1, 1]. The stages have strides of 4, 8, 16 and 32. */
+void vs_resnet(const VsResNet *resnet, VsValue *x, VsValue *stages[VS_RESNET_STAGES]);

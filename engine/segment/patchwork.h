@@ -1,0 +1,14 @@
+/* Varied training pictures for networks that tell classes by their look.
+ *
+ * A translation keeps the shapes and places of its render, whatever it paints there. So these are
+ * no evidence of a class, and a network that is to judge translations must not learn them. It sees
+ * patches of other frames' classes pasted anywhere and in any shape, with their labels. */
+#pragma once
+
+#include "engine/base/random.h"
+#include "engine/train/frame-cache.h"
+
+/* Fills `pixels`, of `size`, with a random view of `frame`, stretched to fit and in changed light,
+ * and with a patch from each of the `count` donors. Pixels are as vs_decode_colors() takes them. */
+void vs_patchwork(const VsCachedFrame *frame, VsCachedFrame *const *donors, int count,
+                  VsRandom random, VsSize size, guint32 *pixels);

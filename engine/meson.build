@@ -16,6 +16,7 @@ core_lib = static_library(
   'verisim-core',
   ops_sources,
   files(
+    'distortion/distortion.c',
     'graph/arena.c',
     'graph/differentiate.c',
     'graph/fuse.c',

@@ -34,6 +34,7 @@ core_lib = static_library(
     'methods/recipe.c',
     'methods/setting-table.c',
     'methods/settings.c',
+    'metrics/confusion.c',
     'nets/deeplab.c',
     'nets/dino.c',
     'nets/discriminator.c',

@@ -19,6 +19,7 @@ jobs_lib = static_library(
     'manifest.c',
     'model.c',
     'negative.c',
+    'observing.c',
     'previewer.c',
     'scan.c',
     'simulate.c',

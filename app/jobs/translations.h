@@ -1,0 +1,38 @@
+/* What a run makes of the synthetic frames, whether it is a trained model or another tool's output.
+ * Only jobs use it, since calls wait. Several threads may use one at once. */
+#pragma once
+
+#include "app/datasets/dataset.h"
+#include "app/jobs/engine.h"
+
+enum { VS_NEWEST_MODEL = 0 };
+
+typedef struct VsTranslations VsTranslations;
+
+/* `step` is VS_NEWEST_MODEL or one of vs_translations_steps(). With a NULL `engine` no model is
+ * loaded, and everything but vs_translations_read() may be called. */
+VsTranslations *vs_translations_open(VsEngine *engine, const char *run_folder, int step,
+                                     GError **error);
+/* The renders as they are: the baseline. */
+VsTranslations *vs_translations_untranslated(void);
+void vs_translations_free(VsTranslations *translations);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsTranslations, vs_translations_free)
+
+/* The steps (int, rising) of the checkpoints that a run keeps. Another tool's output has none. */
+GArray *vs_translations_steps(const char *run_folder);
+
+/* A SHA-256 in hex that differs whenever the translation of some unchanged frame would. For the
+ * newest model it is that of model.safetensors. */
+const char *vs_translations_identity(const VsTranslations *translations);
+/* Whether opening the run again would give the same. It reads no file's content. */
+gboolean vs_translations_are_current(const VsTranslations *translations);
+/* Whether they are another tool's output. */
+gboolean vs_translations_are_imported(const VsTranslations *translations);
+/* As many as should read at once. */
+guint vs_translations_threads(const VsTranslations *translations);
+
+/* A model has every frame, and another tool's output may lack some. */
+gboolean vs_translations_has(const VsTranslations *translations, const VsFrame *frame);
+/* At the frame's size. `source` is the frame's own picture if the caller has read it, or NULL. */
+VsImage *vs_translations_read(VsTranslations *translations, const VsFrame *frame, VsImage *source,
+                              GError **error);

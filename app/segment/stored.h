@@ -1,0 +1,36 @@
+/* The segmenter that a project keeps in segmenter/. Only jobs use it, since calls wait. */
+#pragma once
+
+#include "app/jobs/observing.h"
+#include "app/segment/lessons.h"
+
+#include <json-glib/json-glib.h>
+
+typedef enum {
+    VS_SEGMENTER_READY,
+    VS_SEGMENTER_IMPOSSIBLE, /* the project lacks what one would learn from */
+    VS_SEGMENTER_ABSENT,     /* one can be trained */
+    VS_SEGMENTER_STALE,      /* it no longer fits the project, or is damaged: train it again */
+} VsSegmenterState;
+
+/* It never changes, so any thread may read it. */
+typedef struct {
+    VsSegmenterState state;
+    char *reason;       /* for the user: why it is not ready, and what to do; else NULL */
+    VsLessons *lessons; /* NULL if impossible. If ready: its planes' classes and its frames */
+
+    /* Only if it is ready. */
+    char *identity; /* a SHA-256 in hex that differs for another model, other masks or classes */
+    double miou;    /* on the held-out frames */
+    JsonObject *record; /* segmenter.json */
+    char *model_path;
+} VsSegmenter;
+
+/* Never fails, and needs no engine. */
+VsSegmenter *vs_segmenter_open(const char *project_folder, VsProjectSnapshot *snapshot);
+void vs_segmenter_free(VsSegmenter *segmenter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsSegmenter, vs_segmenter_free)
+
+/* vs_observing_run() on the result gives a picture's logits, with a plane for each of
+ * `lessons->classes`. Unless the segmenter is ready, fails with its `reason`. */
+VsObserving *vs_segmenter_observe(const VsSegmenter *segmenter, VsEngine *engine, GError **error);

@@ -3,10 +3,12 @@ subdir('project')
 
 # Run folders speak of settings and losses, so unlike the rest of a project they need the engine.
 run_sources = files(
+  'project/digest.c',
   'project/document.c',
   'project/run-checkpoints.c',
   'project/run-curves.c',
   'project/run-frames.c',
+  'project/run-imported.c',
   'project/run-previews.c',
   'project/run-record.c',
   'project/run-steps.c',

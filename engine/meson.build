@@ -51,6 +51,7 @@ core_lib = static_library(
     'train/fit.c',
     'train/frame-cache.c',
     'train/loader.c',
+    'train/rewind.c',
     'train/trainer.c',
     'translate/bands.c',
     'translate/translator.c',

@@ -29,6 +29,7 @@ jobs_lib = static_library(
     'train.c',
     'training.c',
     'translate.c',
+    'translations.c',
   ),
   dependencies: jobs_dependencies,
 )

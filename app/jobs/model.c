@@ -1,11 +1,14 @@
 #include "app/jobs/model.h"
 
 #include "app/jobs/teamwork.h"
+#include "app/project/digest.h"
+#include "app/project/run-checkpoints.h"
 #include "app/project/run-record.h"
 #include "app/project/staging.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/weights.h"
+#include "engine/train/rewind.h"
 #include "engine/translate/translator.h"
 
 #include <glib/gi18n-lib.h>
@@ -45,7 +48,7 @@ static VsModel *model_new(VsEngine *engine, const VsTensorSet *weights, gboolean
     return g_steal_pointer(&model);
 }
 
-static char *find_weights(const char *path, GError **error)
+char *vs_model_find_file(const char *path, GError **error)
 {
     g_autofree char *file = vs_run_model_path(path);
 
@@ -53,6 +56,11 @@ static char *find_weights(const char *path, GError **error)
         return g_strdup(path);
     if (g_file_test(file, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&file);
+    if (vs_run_is_imported(path)) {
+        vs_fail(error, VS_ERROR_BAD_INPUT, _("%s holds another tool’s translations, and no model"),
+                vs_file_label(path));
+        return NULL;
+    }
     vs_fail(error, VS_ERROR_BAD_INPUT,
             vs_run_exists(path) ? _("%s has no model yet: train it first")
                                 : _("%s holds no model.safetensors. Name a run's folder, which is "
@@ -63,7 +71,8 @@ static char *find_weights(const char *path, GError **error)
 
 VsModel *vs_model_open(VsEngine *engine, const char *path, gboolean native, GError **error)
 {
-    g_autofree char *file = vs_engine_info(engine, NULL, error) ? find_weights(path, error) : NULL;
+    g_autofree char *file =
+        vs_engine_info(engine, NULL, error) ? vs_model_find_file(path, error) : NULL;
 
     if (!file)
         return NULL;
@@ -86,25 +95,43 @@ VsModel *vs_model_open_checked(VsEngine *engine, const char *path, gboolean nati
                                GError **error)
 {
     g_autoptr(VsModel) model = NULL;
-    g_autoptr(GBytes) bytes = NULL;
+    g_autofree char *digest = NULL;
 
     while (!model || !vs_model_is_current(model, path)) {
         g_clear_pointer(&model, vs_model_free);
-        g_clear_pointer(&bytes, g_bytes_unref);
+        g_clear_pointer(&digest, g_free);
         model = vs_model_open(engine, path, native, error);
 
-        g_autofree char *file = model ? find_weights(path, error) : NULL;
-        bytes = file ? vs_file_read(file, G_MAXSIZE, error) : NULL;
-        if (!bytes)
+        g_autofree char *file = model ? vs_model_find_file(path, error) : NULL;
+        digest = file ? vs_file_digest(file, error) : NULL;
+        if (!digest)
             return NULL;
     }
-    *sha256 = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
+    *sha256 = g_steal_pointer(&digest);
     if (!vs_team_check_same_device(vs_engine_team(engine), model->backend, error) ||
         !vs_team_check_same(vs_engine_team(engine),
                             _("They have read different models. Is the run still training?"),
                             *sha256, error))
         return NULL;
     return g_steal_pointer(&model);
+}
+
+VsModel *vs_model_open_checkpoint(VsEngine *engine, const char *run_folder, int step,
+                                  GError **error)
+{
+    g_autofree char *file = vs_model_find_file(run_folder, error);
+    g_autoptr(VsTensorSet) weights = file ? vs_weights_read(file, error) : NULL;
+    g_autoptr(VsTensorSet) state =
+        weights ? vs_checkpoint_read_step(run_folder, step, error) : NULL;
+
+    if (!state)
+        return NULL;
+
+    VsModel *model =
+        vs_model_rewind(weights, state, error) ? model_new(engine, weights, FALSE, error) : NULL;
+    if (!model)
+        vs_file_blame(run_folder, error);
+    return model;
 }
 
 void vs_model_free(VsModel *model)
@@ -117,7 +144,7 @@ void vs_model_free(VsModel *model)
 
 gboolean vs_model_is_current(const VsModel *model, const char *path)
 {
-    g_autofree char *file = find_weights(path, NULL);
+    g_autofree char *file = vs_model_find_file(path, NULL);
     g_autofree char *stamp = file ? vs_path_stamp(file) : NULL;
 
     return stamp && g_strcmp0(stamp, model->stamp) == 0;

@@ -6,11 +6,17 @@
 
 typedef struct VsModel VsModel;
 
+/* The weight file that `path` is, or that the run folder `path` holds. */
+char *vs_model_find_file(const char *path, GError **error);
+
 /* `path` is a weight file or a run folder, and `native` is as for vs_translator_new(). */
 VsModel *vs_model_open(VsEngine *engine, const char *path, gboolean native, GError **error);
 /* The same, with the checksum of the file. Fails unless all ranks of a team have that model. */
 VsModel *vs_model_open_checked(VsEngine *engine, const char *path, gboolean native, char **sha256,
                                GError **error);
+/* The generator as it was at one of a run's checkpoints. */
+VsModel *vs_model_open_checkpoint(VsEngine *engine, const char *run_folder, int step,
+                                  GError **error);
 void vs_model_free(VsModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsModel, vs_model_free)
 

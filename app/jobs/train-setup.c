@@ -115,11 +115,21 @@ static gboolean choose_backend(VsOpenRun *run, VsEngine *engine, GError **error)
     return run->backend != NULL;
 }
 
+static gboolean check_trainable(const char *folder, GError **error)
+{
+    return !vs_run_is_imported(folder) ||
+           vs_fail(error, VS_ERROR_FAILED,
+                   _("The run %s holds another tool’s translations, and cannot be trained. Choose "
+                     "another name"),
+                   vs_file_label(folder));
+}
+
 static gboolean reopen(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTrainRequest *request,
                        GError **error)
 {
     run->folder = vs_run_find(run->project_folder, request->run, error);
-    if (!run->folder || (run->writes && (run->lock = vs_run_lock(run->folder, error)) < 0))
+    if (!run->folder || !check_trainable(run->folder, error) ||
+        (run->writes && (run->lock = vs_run_lock(run->folder, error)) < 0))
         return FALSE;
     run->record = vs_run_record_read(run->folder, error);
     if (!run->record || !check_same_kind(run->record, request, error))
@@ -172,7 +182,7 @@ static gboolean create(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *r
     run->folder = vs_run_folder(run->project_folder, request->run);
     run->record = vs_run_record_new();
     run->record->created = g_get_real_time() / G_USEC_PER_SEC;
-    if (!plan(run, engine, request, error))
+    if (!check_trainable(run->folder, error) || !plan(run, engine, request, error))
         return FALSE;
     if (vs_run_exists(run->folder))
         return vs_fail(error, VS_ERROR_FAILED,

@@ -10,7 +10,7 @@ enum { VS_NEWEST_MODEL = 0 };
 typedef struct VsTranslations VsTranslations;
 
 /* `step` is VS_NEWEST_MODEL or one of vs_translations_steps(). With a NULL `engine` no model is
- * loaded, and everything but vs_translations_read() may be called. */
+ * loaded, so that a trained run's pictures cannot be read. */
 VsTranslations *vs_translations_open(VsEngine *engine, const char *run_folder, int step,
                                      GError **error);
 /* The renders as they are: the baseline. */
@@ -33,6 +33,8 @@ guint vs_translations_threads(const VsTranslations *translations);
 
 /* A model has every frame, and another tool's output may lack some. */
 gboolean vs_translations_has(const VsTranslations *translations, const VsFrame *frame);
+/* The file in which another tool left the frame's translation, or NULL. */
+const char *vs_translations_path(const VsTranslations *translations, const VsFrame *frame);
 /* At the frame's size. `source` is the frame's own picture if the caller has read it, or NULL. */
 VsImage *vs_translations_read(VsTranslations *translations, const VsFrame *frame, VsImage *source,
                               GError **error);

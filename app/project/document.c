@@ -106,6 +106,18 @@ const char *vs_json_text(JsonObject *object, const char *key)
     return node ? json_node_get_string(node) : NULL;
 }
 
+void vs_json_put_path(JsonObject *object, const char *key, const char *path)
+{
+    g_autofree char *escaped = g_uri_escape_string(path, "/ ", TRUE);
+
+    json_object_set_string_member(object, key, escaped);
+}
+
+char *vs_json_path(JsonObject *object, const char *key)
+{
+    return g_uri_unescape_string(vs_json_text(object, key), NULL);
+}
+
 gint64 vs_json_count(JsonObject *object, const char *key)
 {
     JsonNode *node = member(object, key, G_TYPE_INT64);

@@ -20,6 +20,11 @@ JsonObject *vs_json_add_object(JsonObject *parent, const char *key);
 JsonArray *vs_json_add_array(JsonObject *parent, const char *key);
 JsonObject *vs_json_add_element(JsonArray *array);
 
+/* A path, with escapes that keep one exact that is not UTF-8. */
+void vs_json_put_path(JsonObject *object, const char *key, const char *path);
+/* NULL if there is none. */
+char *vs_json_path(JsonObject *object, const char *key);
+
 /* These give NULL, -1 or FALSE if `object` is NULL or has no such member of that type. */
 const char *vs_json_text(JsonObject *object, const char *key);
 gint64 vs_json_count(JsonObject *object, const char *key);

@@ -18,6 +18,20 @@ static char *checkpoints_folder(const char *run_folder)
     return g_build_filename(run_folder, "checkpoints", NULL);
 }
 
+char *vs_checkpoint_path(const char *run_folder, int step)
+{
+    g_autofree char *folder = checkpoints_folder(run_folder);
+
+    return vs_step_path(folder, step, SUFFIX);
+}
+
+GArray *vs_checkpoint_steps(const char *run_folder)
+{
+    g_autofree char *folder = checkpoints_folder(run_folder);
+
+    return vs_steps_in(folder, SUFFIX);
+}
+
 static guint32 entry_checksum(const char *name, const void *data, gsize size)
 {
     return crc32_z(crc32_z(0, (const Bytef *)name, strlen(name)), data, size);
@@ -61,9 +75,9 @@ gboolean vs_checkpoint_write(const char *run_folder, VsTensorSet *state, int ste
     return TRUE;
 }
 
-static VsTensorSet *read_whole(const char *folder, int step, GError **error)
+VsTensorSet *vs_checkpoint_read_step(const char *run_folder, int step, GError **error)
 {
-    g_autofree char *path = vs_step_path(folder, step, SUFFIX);
+    g_autofree char *path = vs_checkpoint_path(run_folder, step);
     g_autoptr(VsTensorSet) state = vs_weights_read(path, error);
 
     if (!state)
@@ -84,8 +98,7 @@ const char *vs_checkpoint_checksum(const VsCheckpoint *checkpoint)
 
 VsCheckpoint *vs_checkpoint_read(const char *run_folder, GError **error)
 {
-    g_autofree char *folder = checkpoints_folder(run_folder);
-    g_autoptr(GArray) steps = vs_steps_in(folder, SUFFIX);
+    g_autoptr(GArray) steps = vs_checkpoint_steps(run_folder);
     g_autoptr(VsCheckpoint) checkpoint = g_new0(VsCheckpoint, 1);
 
     checkpoint->damage = g_ptr_array_new_with_free_func(g_free);
@@ -93,7 +106,7 @@ VsCheckpoint *vs_checkpoint_read(const char *run_folder, GError **error)
         g_autoptr(GError) cause = NULL;
         int step = g_array_index(steps, int, i);
 
-        checkpoint->state = read_whole(folder, step, &cause);
+        checkpoint->state = vs_checkpoint_read_step(run_folder, step, &cause);
         if (checkpoint->state) {
             checkpoint->step = step;
         } else if (g_error_matches(cause, VS_ERROR, VS_ERROR_BAD_INPUT)) {

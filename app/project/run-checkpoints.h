@@ -3,6 +3,12 @@
 
 #include "engine/base/tensor-set.h"
 
+char *vs_checkpoint_path(const char *run_folder, int step);
+/* As int, rising. */
+GArray *vs_checkpoint_steps(const char *run_folder);
+/* Fails with VS_ERROR_BAD_INPUT unless that one is whole. */
+VsTensorSet *vs_checkpoint_read_step(const char *run_folder, int step, GError **error);
+
 /* Adds a checksum to `state`, writes it, and only then removes the oldest. */
 gboolean vs_checkpoint_write(const char *run_folder, VsTensorSet *state, int step, GError **error);
 

@@ -9,6 +9,8 @@
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
 
+#define IMPORTED "imported"
+
 static const char *const state_names[] = {
     [VS_RUN_TRAINING] = "training", [VS_RUN_PAUSED] = "paused", [VS_RUN_STOPPED] = "stopped",
     [VS_RUN_FINISHED] = "finished", [VS_RUN_FAILED] = "failed",
@@ -36,6 +38,13 @@ gboolean vs_run_exists(const char *folder)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+gboolean vs_run_is_imported(const char *folder)
+{
+    g_autoptr(VsRunRecord) record = vs_run_record_read(folder, NULL);
+
+    return record && record->imported_from;
+}
+
 VsRunRecord *vs_run_record_new(void)
 {
     VsRunRecord *record = g_new0(VsRunRecord, 1);
@@ -48,6 +57,7 @@ void vs_run_record_free(VsRunRecord *record)
 {
     g_clear_pointer(&record->settings, vs_settings_free);
     g_ptr_array_unref(record->changes);
+    g_free(record->imported_from);
     g_free(record->device);
     g_free(record->precision);
     g_free(record->message);
@@ -111,6 +121,10 @@ static void describe_changes(const VsRunRecord *record, JsonObject *object)
 
 void vs_run_record_describe(const VsRunRecord *record, JsonObject *object)
 {
+    if (record->imported_from) {
+        json_object_set_string_member(object, "method", IMPORTED);
+        return;
+    }
     describe_start(record, object);
     describe_changes(record, object);
 }
@@ -120,9 +134,15 @@ gboolean vs_run_write_config(const VsRunRecord *record, const char *folder, GErr
     g_autoptr(JsonObject) config = vs_document_new("verisim-run");
 
     json_object_set_int_member(config, "created", record->created);
-    json_object_set_string_member(config, "device", record->device);
-    json_object_set_boolean_member(config, "native_bf16", record->native_bf16);
-    describe_start(record, config);
+    if (record->imported_from) {
+        json_object_set_string_member(config, "method", IMPORTED);
+        json_object_set_string_member(config, "from", record->imported_from);
+        json_object_set_int_member(config, "pictures", record->imported_pictures);
+    } else {
+        json_object_set_string_member(config, "device", record->device);
+        json_object_set_boolean_member(config, "native_bf16", record->native_bf16);
+        describe_start(record, config);
+    }
     return vs_document_write(config, folder, VS_RUN_CONFIG, error);
 }
 
@@ -171,6 +191,12 @@ static gboolean read_config(VsRunRecord *record, const char *folder, GError **er
     record->native_bf16 = vs_json_is_true(config, "native_bf16");
     record->precision = g_strdup(vs_json_text(config, "precision"));
     record->created = vs_json_count(config, "created");
+    if (g_strcmp0(method, IMPORTED) == 0 && vs_json_text(config, "from")) {
+        record->imported_from = g_strdup(vs_json_text(config, "from"));
+        record->imported_pictures = (guint)MAX(vs_json_count(config, "pictures"), 0);
+        record->state = VS_RUN_FINISHED;
+        return TRUE;
+    }
     if (!method || !preset || !values || !record->precision)
         return vs_document_damaged(folder, VS_RUN_CONFIG, error);
 
@@ -223,7 +249,11 @@ VsRunRecord *vs_run_record_read(const char *folder, GError **error)
 {
     g_autoptr(VsRunRecord) record = vs_run_record_new();
 
-    if (!read_config(record, folder, error) || !read_changes(record, folder, error))
+    if (!read_config(record, folder, error))
+        return NULL;
+    if (record->imported_from)
+        return g_steal_pointer(&record);
+    if (!read_changes(record, folder, error))
         return NULL;
     read_status(record, folder);
     return g_steal_pointer(&record);

@@ -16,6 +16,10 @@ typedef struct {
     gboolean native_bf16; /* of that device */
     gint64 created;
 
+    /* Of another tool's output, which is finished, and has neither settings nor a device. */
+    char *imported_from; /* for showing; NULL for a run that is trained here */
+    guint imported_pictures;
+
     GPtrArray *changes; /* VsChange, by step */
 
     /* As its writer last left them. */
@@ -25,6 +29,8 @@ typedef struct {
 } VsRunRecord;
 
 gboolean vs_run_exists(const char *folder);
+/* Whether it is another tool's output. */
+gboolean vs_run_is_imported(const char *folder);
 
 VsRunRecord *vs_run_record_new(void);
 VsRunRecord *vs_run_record_read(const char *folder, GError **error);

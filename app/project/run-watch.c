@@ -45,6 +45,7 @@ static void clear_snapshot(gpointer data)
     g_free(snapshot->name);
     g_free(snapshot->folder);
     g_free(snapshot->message);
+    g_free(snapshot->imported_from);
     g_clear_pointer(&snapshot->settings, vs_settings_free);
     vs_curves_free(snapshot->curves);
     g_ptr_array_unref(snapshot->changes);
@@ -92,10 +93,16 @@ static VsRunSnapshot *take_snapshot(const char *name, const char *folder, VsCurv
 
     run->state = true_state(record->state, locked);
     run->message = run->state == VS_RUN_FAILED ? g_strdup(record->message) : NULL;
-    run->settings = vs_run_settings_at(record, G_MAXINT);
     run->created = record->created;
-    run->steps = vs_settings_integer(run->settings, "steps");
     run->changes = g_ptr_array_ref(record->changes);
+    if (record->imported_from) {
+        run->imported = run->has_model = TRUE;
+        run->imported_from = g_strdup(record->imported_from);
+        run->imported_pictures = record->imported_pictures;
+        return run;
+    }
+    run->settings = vs_run_settings_at(record, G_MAXINT);
+    run->steps = vs_settings_integer(run->settings, "steps");
     if (run->curves->seconds_per_step > 0)
         run->seconds_left = MAX(run->steps - run->steps_done, 0) * run->curves->seconds_per_step;
     return run;

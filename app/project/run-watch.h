@@ -14,11 +14,14 @@ typedef struct {
     char *folder;
     VsRunState state;
     char *message;         /* why it failed or cannot be read; else NULL */
-    VsSettings *settings;  /* with all changes applied; NULL if the run cannot be read */
+    VsSettings *settings;  /* with all changes applied; NULL if unreadable or imported */
     gint64 created;        /* seconds since 1970 */
     int steps_done, steps; /* of `steps_done`, those after the last checkpoint are lost in a kill */
     double seconds_left;   /* negative while it is unknown */
     gboolean has_model;    /* it can be inspected and exported */
+    gboolean imported;     /* it is another tool's output: finished, and without steps */
+    char *imported_from;   /* if so, that folder, for showing */
+    guint imported_pictures;
     VsCurves *curves;      /* never NULL; also has the seconds per step */
     GPtrArray *changes;    /* VsChange, by step */
     GStrv preview_sources; /* PNG paths of the fixed frames, untranslated; never NULL */

@@ -9,10 +9,13 @@
     <file alias="job-view.ui">ui/common/job-view.ui</file>
     <file alias="problem-list.ui">ui/common/problem-list.ui</file>
     <file alias="add-dialog.ui">ui/data/add-dialog.ui</file>
+    <file alias="class-dialog.ui">ui/data/class-dialog.ui</file>
     <file alias="class-table.ui">ui/data/class-table.ui</file>
     <file alias="data-page.ui">ui/data/data-page.ui</file>
     <file alias="domain-view.ui">ui/data/domain-view.ui</file>
     <file alias="frame-dialog.ui">ui/data/frame-dialog.ui</file>
+    <file alias="import-view.ui">ui/data/import-view.ui</file>
+    <file alias="split-dialog.ui">ui/data/split-dialog.ui</file>
     <file alias="export-page.ui">ui/export/export-page.ui</file>
     <file alias="class-bar.ui">ui/inspect/class-bar.ui</file>
     <file alias="compare-view.ui">ui/inspect/compare-view.ui</file>

@@ -89,14 +89,14 @@ static void hand_over_folder(GtkWidget *widget, GFile *folder, VsFolderFunc take
 typedef struct {
     GtkWidget *widget;
     VsFolderFunc chosen;
+    GFile *(*finish)(GtkFileDialog *dialog, GAsyncResult *result, GError **error);
 } Choice;
 
-static void on_folder_chosen(GObject *dialog, GAsyncResult *result, gpointer data)
+static void on_chosen(GObject *dialog, GAsyncResult *result, gpointer data)
 {
     g_autofree Choice *choice = data;
     g_autoptr(GtkWidget) widget = choice->widget;
-    g_autoptr(GFile) folder =
-        gtk_file_dialog_select_folder_finish(GTK_FILE_DIALOG(dialog), result, NULL);
+    g_autoptr(GFile) folder = choice->finish(GTK_FILE_DIALOG(dialog), result, NULL);
     if (folder && gtk_widget_get_root(widget))
         hand_over_folder(widget, folder, choice->chosen);
 }
@@ -109,9 +109,18 @@ void vs_choose_folder(GtkWidget *widget, const char *title, const char *initial,
     gtk_file_dialog_set_title(dialog, title);
     gtk_file_dialog_set_initial_folder(dialog, folder);
     Choice *choice = g_new(Choice, 1);
-    *choice = (Choice){g_object_ref(widget), chosen};
-    gtk_file_dialog_select_folder(dialog, GTK_WINDOW(gtk_widget_get_root(widget)), NULL,
-                                  on_folder_chosen, choice);
+    *choice = (Choice){g_object_ref(widget), chosen, gtk_file_dialog_select_folder_finish};
+    gtk_file_dialog_select_folder(dialog, GTK_WINDOW(gtk_widget_get_root(widget)), NULL, on_chosen,
+                                  choice);
+}
+
+void vs_choose_file(GtkWidget *widget, const char *title, VsFolderFunc chosen)
+{
+    g_autoptr(GtkFileDialog) dialog = gtk_file_dialog_new();
+    gtk_file_dialog_set_title(dialog, title);
+    Choice *choice = g_new(Choice, 1);
+    *choice = (Choice){g_object_ref(widget), chosen, gtk_file_dialog_open_finish};
+    gtk_file_dialog_open(dialog, GTK_WINDOW(gtk_widget_get_root(widget)), NULL, on_chosen, choice);
 }
 
 static gboolean on_drop(GtkEventController *target, const GValue *value, G_GNUC_UNUSED double x,

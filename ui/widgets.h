@@ -34,4 +34,5 @@ typedef void (*VsFolderFunc)(GtkWidget *widget, const char *path);
 /* Calls `chosen` unless the user declines. `initial` may be NULL. */
 void vs_choose_folder(GtkWidget *widget, const char *title, const char *initial,
                       VsFolderFunc chosen);
+void vs_choose_file(GtkWidget *widget, const char *title, VsFolderFunc chosen);
 void vs_accept_folder_drops(GtkWidget *widget, VsFolderFunc dropped);

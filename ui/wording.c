@@ -19,6 +19,19 @@ const char *vs_domain_title(VsDomainKind domain)
     return domain == VS_REAL ? _("Real") : _("Synthetic");
 }
 
+const char *vs_split_title(VsSplit split)
+{
+    static const char *const titles[VS_SPLIT_COUNT] = {N_("Train"), N_("Validation"), N_("Test")};
+    return _(titles[split]);
+}
+
+const char *vs_frame_state_text(const VsFrame *frame, VsDomainKind domain)
+{
+    if (frame->left_out)
+        return frame->blank ? _("Blank") : _("Left Out");
+    return frame->out_of_body && domain == VS_REAL ? _("Out of Body?") : NULL;
+}
+
 char *vs_frame_count_text(guint frames, guint masks)
 {
     const char *domain = GETTEXT_PACKAGE;

@@ -8,6 +8,9 @@
 void vs_append_part(GString *line, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 const char *vs_domain_title(VsDomainKind domain);
+const char *vs_split_title(VsSplit split);
+/* Such as "Left Out", or NULL for an ordinary frame. */
+const char *vs_frame_state_text(const VsFrame *frame, VsDomainKind domain);
 char *vs_frame_count_text(guint frames, guint masks);
 /* What a preset is good for. `paper_seconds` is 0 while it is unknown. */
 char *vs_preset_text(const char *preset, double paper_seconds);

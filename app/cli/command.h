@@ -35,6 +35,10 @@ extern const VsCommand vs_add_command, vs_convert_command, vs_doctor_command, vs
     vs_inspect_command, vs_methods_command, vs_new_command, vs_open_command, vs_simulate_command,
     vs_train_command, vs_translate_command;
 
+/* Those that edit a project. */
+extern const VsCommand vs_bring_back_command, vs_classes_command, vs_leave_out_command,
+    vs_relink_command, vs_remove_command, vs_splits_command;
+
 enum { VS_EXIT_DONE, VS_EXIT_FAILED, VS_EXIT_USAGE };
 
 /* Reads `words`, of which the first is the command's name, runs it, prints its answer, and returns

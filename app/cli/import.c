@@ -1,16 +1,14 @@
 /* `new` and `add`. */
 #include "app/jobs/import.h"
 
-#include "app/cli/content.h"
+#include "app/cli/overview.h"
 #include "app/cli/terminal.h"
-#include "app/jobs/manifest.h"
 #include "engine/base/error.h"
-#include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
 
 static GStrv folders[VS_DOMAIN_COUNT], masks[VS_DOMAIN_COUNT];
-static char *split;
+static char *split, *classes;
 
 static const GOptionEntry options[] = {
     VS_REPEATED_OPTION("synthetic", &folders[VS_SYNTHETIC], "PATH",
@@ -23,6 +21,8 @@ static const GOptionEntry options[] = {
                        N_("The real frames' masks, if they are not found")),
     VS_OPTION("split", &split, "NAME",
               N_("train, validation or test; by default the folders' names decide, or else train")),
+    VS_OPTION("classes", &classes, "FILE",
+              N_("A table that renames, merges, ignores and matches classes")),
     G_OPTION_ENTRY_NULL,
 };
 
@@ -56,42 +56,17 @@ static GArray *read_sources(GError **error)
     return g_steal_pointer(&sources);
 }
 
-static void describe(VsCall *call, const VsImportResult *result)
-{
-    const char *titles[] = {[VS_SYNTHETIC] = _("Synthetic"), [VS_REAL] = _("Real")};
-    const VsDomainContent *domains = result->snapshot->domains;
-
-    vs_put_path(call->json, "project", vs_project_folder(result->project));
-    vs_say(call, _("Project: %s"), vs_file_label(vs_project_folder(result->project)));
-    for (VsDomainKind kind = 0; kind < VS_DOMAIN_COUNT; kind++)
-        json_object_set_int_member(call->json, vs_domain_name(kind), domains[kind].frames->len);
-    json_object_set_int_member(call->json, "shared_classes", result->snapshot->shared_classes);
-
-    JsonObject *details = vs_json_add_object(call->json, "domains");
-    JsonArray *problems = vs_json_add_array(call->json, "problems");
-    for (VsDomainKind kind = 0; kind < VS_DOMAIN_COUNT; kind++) {
-        const VsDomainContent *domain = &domains[kind];
-        JsonObject *entry = vs_json_add_object(details, vs_domain_name(kind));
-
-        json_object_set_int_member(entry, "masks", domain->masks);
-        json_object_set_int_member(entry, "blank", domain->blanks);
-        vs_describe_classes(domain->classes, entry);
-        vs_say_frames(call, titles[kind], domain->frames, domain->classes);
-        vs_tell_problems(call, problems, domain->problems);
-    }
-}
-
-typedef VsJob *(*NewJob)(const char *folder, const VsDatasetSource *sources, guint count);
-
-static gboolean import(VsCall *call, NewJob new_job, GError **error)
+static gboolean import(VsCall *call, VsImportJobNew new_job, GError **error)
 {
     g_autoptr(GArray) sources = read_sources(error);
     g_autoptr(VsJob) job =
         sources ? new_job(call->operands[0], (VsDatasetSource *)sources->data, sources->len) : NULL;
 
+    if (job && classes)
+        vs_import_job_add_edits(job, vs_edits_new(vs_edit_classes_from(classes)));
     if (!job || !vs_terminal_run(job, error))
         return FALSE;
-    describe(call, vs_import_job_result(job));
+    vs_tell_project(call, vs_import_job_result(job));
     return TRUE;
 }
 

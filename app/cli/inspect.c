@@ -1,4 +1,5 @@
 #include "app/cli/content.h"
+#include "app/cli/overview.h"
 #include "app/cli/terminal.h"
 #include "app/jobs/import.h"
 #include "app/jobs/manifest.h"
@@ -15,6 +16,9 @@ static const GOptionEntry options[] = {
 
 static gboolean run(VsCall *call, GError **error)
 {
+    if (!masks && vs_is_project(call->operands[0]))
+        return vs_inspect_project(call, error);
+
     g_autoptr(VsJob) job = vs_scan_job_new(call->operands[0], masks);
 
     if (!vs_terminal_run(job, error))

@@ -6,56 +6,50 @@
 static const double UNEQUAL_RATIO = 1.5;
 static const double UNEQUAL_GAP = 0.03;
 
-static const VsClass *find_match(const VsClass *class, const GPtrArray *others)
+enum { MOST_NAMED = 12 };
+
+static double share_gap(const VsClassMatch *match)
 {
-    for (guint i = 0; class->shared >= 0 && i < others->len; i++) {
-        const VsClass *other = g_ptr_array_index(others, i);
-        if (other->shared == class->shared)
-            return other;
-    }
-    return NULL;
+    return fabs(match->share[VS_SYNTHETIC] - match->share[VS_REAL]);
 }
 
-static double share_gap(const VsClassPair *pair)
+gboolean vs_match_is_unequal(const VsClassMatch *match)
 {
-    return fabs(pair->in[VS_SYNTHETIC]->share - pair->in[VS_REAL]->share);
+    double smaller = fmin(match->share[VS_SYNTHETIC], match->share[VS_REAL]);
+
+    return match->reason && share_gap(match) >= fmax(UNEQUAL_GAP, (UNEQUAL_RATIO - 1) * smaller);
 }
 
-static gboolean is_unequal(const VsClassPair *pair)
+char *vs_match_names(const VsClassMatch *match, VsDomainKind domain)
 {
-    if (!pair->in[VS_REAL])
-        return FALSE;
-    double smaller = fmin(pair->in[VS_SYNTHETIC]->share, pair->in[VS_REAL]->share);
-    return share_gap(pair) >= fmax(UNEQUAL_GAP, (UNEQUAL_RATIO - 1) * smaller);
+    GString *names = g_string_new(NULL);
+
+    for (guint i = 0; i < match->in[domain]->len; i++)
+        g_string_append_printf(names, "%s%s", i ? " + " : "",
+                               ((const VsClass *)match->in[domain]->pdata[i])->name);
+    return g_string_free_and_steal(names);
 }
 
-GArray *vs_class_balance(const VsProjectSnapshot *snapshot)
+const char *vs_match_reason_text(VsMatchReason reason)
 {
-    const GPtrArray *synthetic = snapshot->domains[VS_SYNTHETIC].classes;
-    const GPtrArray *real = snapshot->domains[VS_REAL].classes;
-    GArray *pairs = g_array_new(FALSE, FALSE, sizeof(VsClassPair));
-    for (guint i = 0; i < synthetic->len; i++) {
-        const VsClass *class = g_ptr_array_index(synthetic, i);
-        VsClassPair pair = {.in = {[VS_SYNTHETIC] = class, [VS_REAL] = find_match(class, real)}};
-        pair.unequal = is_unequal(&pair);
-        g_array_append_val(pairs, pair);
-    }
-    for (guint i = 0; i < real->len; i++) {
-        VsClassPair pair = {.in = {[VS_REAL] = g_ptr_array_index(real, i)}};
-        if (!find_match(pair.in[VS_REAL], synthetic))
-            g_array_append_val(pairs, pair);
-    }
-    return pairs;
+    static const char *const texts[] = {
+        [VS_MATCH_NONE] = N_("unmatched"),      [VS_MATCH_BY_NAME] = N_("by name"),
+        [VS_MATCH_BY_VALUE] = N_("by value"),   [VS_MATCH_KNOWN] = N_("a known pair"),
+        [VS_MATCH_BY_USER] = N_("your choice"),
+    };
+
+    return _(texts[reason]);
 }
 
 char *vs_class_balance_warning(const VsProjectSnapshot *snapshot)
 {
-    g_autoptr(GArray) pairs = vs_class_balance(snapshot);
-    const VsClassPair *worst = NULL;
-    for (guint i = 0; i < pairs->len; i++) {
-        const VsClassPair *pair = &g_array_index(pairs, VsClassPair, i);
-        if (pair->unequal && (!worst || share_gap(pair) > share_gap(worst)))
-            worst = pair;
+    const VsClassMatch *worst = NULL;
+
+    for (guint i = 0; i < snapshot->matches->len; i++) {
+        const VsClassMatch *match = snapshot->matches->pdata[i];
+
+        if (vs_match_is_unequal(match) && (!worst || share_gap(match) > share_gap(worst)))
+            worst = match;
     }
     if (!worst)
         return NULL;
@@ -63,6 +57,23 @@ char *vs_class_balance_warning(const VsProjectSnapshot *snapshot)
         _("Class shares are unequal: “%s” covers %.0f%% of the synthetic pictures "
           "and %.0f%% of the real ones. Training may repaint one class as "
           "another, so check the translations against their masks."),
-        worst->in[VS_SYNTHETIC]->name, 100 * worst->in[VS_SYNTHETIC]->share,
-        100 * worst->in[VS_REAL]->share);
+        worst->name, 100 * worst->share[VS_SYNTHETIC], 100 * worst->share[VS_REAL]);
+}
+
+char *vs_unmatched_classes_text(const VsProjectSnapshot *snapshot)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    guint count = 0;
+
+    for (guint i = 0; i < snapshot->matches->len; i++) {
+        const VsClassMatch *match = snapshot->matches->pdata[i];
+
+        if (!match->reason && match->share[VS_SYNTHETIC] > 0 && ++count <= MOST_NAMED + 1)
+            g_string_append_printf(names, "%s%s", count > 1 ? ", " : "",
+                                   count > MOST_NAMED ? "…" : match->name);
+    }
+    if (count == 0 || snapshot->domains[VS_REAL].masks == 0)
+        return NULL;
+    return g_strdup_printf(_("No real class is matched to: %s. Their shares cannot be compared."),
+                           names->str);
 }

@@ -7,13 +7,12 @@
 
 enum {
     APPLICATION_ID = 0x5653494d, /* "VSIM" */
-    SCHEMA_VERSION = 1,
     LOCK_WAIT_MS = 30000,
 };
 
 /* A dataset's folders are kept both as they were and as ways from the project, so that they are
  * found whether the project moves with them or without. Its files are ways from those folders. */
-static const char schema[] =
+static const char version_1[] =
     "CREATE TABLE datasets ("
     " id INTEGER PRIMARY KEY AUTOINCREMENT, domain INTEGER NOT NULL,"
     " folder TEXT NOT NULL, folder_way TEXT NOT NULL, mask_folder TEXT, mask_folder_way TEXT,"
@@ -32,8 +31,42 @@ static const char schema[] =
     "CREATE TABLE problems ("
     " dataset INTEGER NOT NULL, kind INTEGER NOT NULL, file TEXT NOT NULL, cause TEXT NOT NULL);";
 
+/* `named_masks` is the way from the mask folder to what the user named, and `stand_in` is described
+ * with VsStoredDataset. In `class_edits`, NULL means as found. `left_out_pixels` is what the masks
+ * of left-out frames hold, and `moves` is where folders were before they were pointed to again. */
+static const char version_2[] =
+    "ALTER TABLE datasets ADD named_masks TEXT;"
+    "ALTER TABLE datasets ADD known TEXT;"
+    "ALTER TABLE datasets ADD depth_unit_mm REAL NOT NULL DEFAULT 0;"
+    "ALTER TABLE datasets ADD camera TEXT;"
+    "ALTER TABLE datasets ADD stand_in INTEGER NOT NULL DEFAULT 0;"
+    "UPDATE datasets SET named_masks = '.' WHERE layout = 'mask-folder';"
+    "ALTER TABLE frames ADD label TEXT;"
+    "ALTER TABLE frames ADD depth TEXT;"
+    "ALTER TABLE frames ADD pose BLOB;"
+    "ALTER TABLE frames ADD fingerprint INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE frames ADD group_is_folder INTEGER NOT NULL DEFAULT 1;"
+    "ALTER TABLE frames ADD out_of_body INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE frames ADD left_out INTEGER NOT NULL DEFAULT 0;"
+    "UPDATE frames SET left_out = 1 WHERE blank;"
+    "CREATE INDEX problems_of_dataset ON problems (dataset);"
+    "CREATE TABLE notes (dataset INTEGER NOT NULL, text TEXT NOT NULL);"
+    "CREATE TABLE class_edits ("
+    " dataset INTEGER NOT NULL, value INTEGER NOT NULL, name TEXT, color INTEGER,"
+    " ignored INTEGER, partner TEXT, PRIMARY KEY (dataset, value));"
+    "CREATE TABLE left_out_pixels ("
+    " dataset INTEGER NOT NULL, frame INTEGER NOT NULL, value INTEGER NOT NULL,"
+    " pixels INTEGER NOT NULL, PRIMARY KEY (dataset, frame, value));"
+    "CREATE TABLE moves (was TEXT NOT NULL, now TEXT NOT NULL);";
+
+/* Each leads from the version before it, and a new store takes them all. */
+static const char *const migrations[] = {version_1, version_2};
+
+enum { SCHEMA_VERSION = G_N_ELEMENTS(migrations) };
+
 struct VsDatabase {
     sqlite3 *connection;
+    GHashTable *statements; /* those of vs_database_run(), by their text */
     VsDatabaseUse use;
     char *folder, *path;
     GError *failure;
@@ -68,7 +101,7 @@ static void run_script(VsDatabase *database, const char *sql)
         check(database, sqlite3_exec(database->connection, sql, NULL, NULL, NULL));
 }
 
-static gboolean report(const VsDatabase *database, GError **error)
+gboolean vs_database_check(const VsDatabase *database, GError **error)
 {
     if (!database->failure)
         return TRUE;
@@ -77,13 +110,13 @@ static gboolean report(const VsDatabase *database, GError **error)
     return FALSE;
 }
 
-static void check_version(VsDatabase *database)
+static int read_version(VsDatabase *database)
 {
     g_autoptr(sqlite3_stmt) query = vs_database_query(
         database, "SELECT * FROM pragma_application_id, pragma_user_version", NULL);
 
     if (!vs_database_next(database, query))
-        return;
+        return 0;
 
     int version = sqlite3_column_int(query, 1);
 
@@ -94,6 +127,39 @@ static void check_version(VsDatabase *database)
                 _("A newer Verisim made this project (format %d; this one reads up to %d). Update "
                   "Verisim to open it"),
                 version, SCHEMA_VERSION);
+    return version;
+}
+
+/* So that looking at an older project neither changes it nor needs the right to. */
+static void move_into_memory(VsDatabase *database)
+{
+    sqlite3 *file = database->connection;
+
+    check(database, sqlite3_open(":memory:", &database->connection));
+
+    sqlite3_backup *copy = sqlite3_backup_init(database->connection, "main", file, "main");
+
+    check(database, copy ? sqlite3_backup_step(copy, -1) : SQLITE_NOMEM);
+    sqlite3_backup_finish(copy);
+    sqlite3_close_v2(file);
+    run_script(database, "BEGIN");
+}
+
+static void migrate(VsDatabase *database, int version)
+{
+    g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                             APPLICATION_ID, SCHEMA_VERSION);
+
+    if (database->use == VS_DATABASE_READ)
+        move_into_memory(database);
+    for (; version < SCHEMA_VERSION; version++)
+        run_script(database, migrations[version]);
+    run_script(database, stamp);
+}
+
+static void finalize_statement(gpointer statement)
+{
+    sqlite3_finalize(statement);
 }
 
 VsDatabase *vs_database_begin(const char *folder, VsDatabaseUse use, GError **error)
@@ -102,29 +168,27 @@ VsDatabase *vs_database_begin(const char *folder, VsDatabaseUse use, GError **er
     gboolean create = use == VS_DATABASE_CREATE;
 
     database->use = use;
+    database->statements = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, finalize_statement);
     database->folder = g_strdup(folder);
     database->path = g_build_filename(folder, VS_DATABASE_NAME, NULL);
     check(database, sqlite3_open_v2(create ? ":memory:" : database->path, &database->connection,
-                                    SQLITE_OPEN_READWRITE, NULL));
+                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
     check(database, sqlite3_busy_timeout(database->connection, LOCK_WAIT_MS));
     /* The default rollback journal stays: WAL fails on a cluster's shared disk. */
     run_script(database, use == VS_DATABASE_READ ? "BEGIN" : "BEGIN IMMEDIATE");
-    if (create) {
-        g_autofree char *stamp = g_strdup_printf(
-            "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID, SCHEMA_VERSION);
 
-        run_script(database, stamp);
-        run_script(database, schema);
-    }
-    check_version(database);
-    return report(database, error) ? g_steal_pointer(&database) : NULL;
+    int version = create ? 0 : read_version(database);
+
+    if (!database->failure && version < SCHEMA_VERSION)
+        migrate(database, version);
+    return vs_database_check(database, error) ? g_steal_pointer(&database) : NULL;
 }
 
 gboolean vs_database_commit(VsDatabase *database, GError **error)
 {
     run_script(database, "COMMIT");
     if (database->failure || database->use != VS_DATABASE_CREATE)
-        return report(database, error);
+        return vs_database_check(database, error);
 
     sqlite3_int64 size;
     void *bytes = sqlite3_serialize(database->connection, "main", &size, 0);
@@ -137,6 +201,7 @@ gboolean vs_database_commit(VsDatabase *database, GError **error)
 
 void vs_database_free(VsDatabase *database)
 {
+    g_hash_table_unref(database->statements);
     sqlite3_close_v2(database->connection);
     g_clear_error(&database->failure);
     g_free(database->folder);
@@ -149,16 +214,33 @@ const char *vs_database_folder(const VsDatabase *database)
     return database->folder;
 }
 
+static int bind_value(sqlite3_stmt *query, int place, const VsValue *value)
+{
+    switch (value->type) {
+    case SQLITE_INTEGER:
+        return sqlite3_bind_int64(query, place, value->number);
+    case SQLITE_FLOAT:
+        return sqlite3_bind_double(query, place, value->real);
+    case SQLITE_BLOB:
+        return sqlite3_bind_blob(query, place, value->bytes, (int)value->number, SQLITE_TRANSIENT);
+    default:
+        return sqlite3_bind_text(query, place, value->bytes, -1, SQLITE_TRANSIENT);
+    }
+}
+
+static void bind_values(VsDatabase *database, sqlite3_stmt *query, const VsValue *values)
+{
+    for (int i = 0; values && i < sqlite3_bind_parameter_count(query); i++)
+        check(database, bind_value(query, i + 1, &values[i]));
+}
+
 sqlite3_stmt *vs_database_query(VsDatabase *database, const char *sql, const VsValue *values)
 {
     sqlite3_stmt *query = NULL;
 
     if (!database->failure)
         check(database, sqlite3_prepare_v2(database->connection, sql, -1, &query, NULL));
-    for (int i = 0; values && i < sqlite3_bind_parameter_count(query); i++)
-        check(database, values[i].is_text
-                            ? sqlite3_bind_text(query, i + 1, values[i].text, -1, SQLITE_TRANSIENT)
-                            : sqlite3_bind_int64(query, i + 1, values[i].number));
+    bind_values(database, query, values);
     return query;
 }
 
@@ -172,9 +254,15 @@ gboolean vs_database_next(VsDatabase *database, sqlite3_stmt *query)
 
 gint64 vs_database_run(VsDatabase *database, const char *sql, const VsValue *values)
 {
-    g_autoptr(sqlite3_stmt) query = vs_database_query(database, sql, values);
+    sqlite3_stmt *query = g_hash_table_lookup(database->statements, sql);
 
+    if (!query) {
+        query = vs_database_query(database, sql, NULL);
+        g_hash_table_insert(database->statements, (gpointer)sql, query);
+    }
+    bind_values(database, query, values);
     vs_database_next(database, query);
+    sqlite3_reset(query);
     return sqlite3_last_insert_rowid(database->connection);
 }
 
@@ -183,6 +271,13 @@ const char *vs_database_text(sqlite3_stmt *query, int column)
     const unsigned char *text = sqlite3_column_text(query, column);
 
     return text ? (const char *)text : "";
+}
+
+char *vs_database_words(sqlite3_stmt *query, int column)
+{
+    const unsigned char *text = sqlite3_column_text(query, column);
+
+    return text ? g_utf8_make_valid((const char *)text, -1) : NULL;
 }
 
 int vs_database_number(VsDatabase *database, sqlite3_stmt *query, int column, int lowest,

@@ -17,9 +17,12 @@ typedef enum {
 
 typedef struct VsDatabase VsDatabase;
 
-/* Fails if `folder` holds no store of a version that this one knows, and then writes nothing. */
+/* Fails if `folder` holds no store of a version that this one knows, and then writes nothing.
+ * An older store is brought up to date: on disk by the first commit that writes. */
 VsDatabase *vs_database_begin(const char *folder, VsDatabaseUse use, GError **error);
 gboolean vs_database_commit(VsDatabase *database, GError **error);
+/* Reports the first failure so far. */
+gboolean vs_database_check(const VsDatabase *database, GError **error);
 /* Undoes what was not committed. */
 void vs_database_free(VsDatabase *database);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsDatabase, vs_database_free)
@@ -29,13 +32,16 @@ const char *vs_database_folder(const VsDatabase *database);
 
 /* A parameter of a statement. Texts are kept as bytes, since paths need not be UTF-8. */
 typedef struct {
-    gboolean is_text;
+    int type; /* such as SQLITE_TEXT */
     gint64 number;
-    const char *text; /* NULL is SQL's */
+    double real;
+    const void *bytes; /* NULL is SQL's */
 } VsValue;
 
-#define VS_NUMBER(value) ((VsValue){.number = (gint64)(value)})
-#define VS_TEXT(value) ((VsValue){.is_text = TRUE, .text = (value)})
+#define VS_NUMBER(value) ((VsValue){.type = SQLITE_INTEGER, .number = (gint64)(value)})
+#define VS_REAL_NUMBER(value) ((VsValue){.type = SQLITE_FLOAT, .real = (value)})
+#define VS_TEXT(value) ((VsValue){.type = SQLITE_TEXT, .bytes = (value)})
+#define VS_BLOB(value, size) ((VsValue){.type = SQLITE_BLOB, .bytes = (value), .number = (size)})
 #define VS_NULL VS_TEXT(NULL)
 #define VS_VALUES(...) ((const VsValue[]){__VA_ARGS__})
 
@@ -43,10 +49,13 @@ typedef struct {
 sqlite3_stmt *vs_database_query(VsDatabase *database, const char *sql, const VsValue *values);
 /* Whether there is another row. */
 gboolean vs_database_next(VsDatabase *database, sqlite3_stmt *query);
-/* Runs a statement that gives no rows, and returns the id of the row last inserted. */
+/* Runs a statement that gives no rows, and returns the id of the row last inserted. `sql` is
+ * static. */
 gint64 vs_database_run(VsDatabase *database, const char *sql, const VsValue *values);
 /* A column of the current row; "" for NULL. */
 const char *vs_database_text(sqlite3_stmt *query, int column);
+/* The same as a valid UTF-8 copy; NULL for NULL. */
+char *vs_database_words(sqlite3_stmt *query, int column);
 /* A column of the current row. Outside `lowest` to `highest`, the store counts as damaged. */
 int vs_database_number(VsDatabase *database, sqlite3_stmt *query, int column, int lowest,
                        int highest);

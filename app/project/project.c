@@ -1,6 +1,7 @@
 #include "app/project/project.h"
 
 #include "app/datasets/paths.h"
+#include "app/project/edit-private.h"
 #include "app/project/project-datasets.h"
 #include "app/project/project-intake.h"
 #include "engine/base/error.h"
@@ -13,6 +14,20 @@
 struct VsProject {
     char *folder;
 };
+
+const char *vs_domain_name(VsDomainKind domain)
+{
+    return domain == VS_REAL ? "real" : "synthetic";
+}
+
+gboolean vs_domain_parse(const char *name, VsDomainKind *domain, GError **error)
+{
+    for (*domain = 0; *domain < VS_DOMAIN_COUNT; ++*domain)
+        if (g_ascii_strcasecmp(name, vs_domain_name(*domain)) == 0)
+            return TRUE;
+    return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                   _("“%s” is not a domain: choose synthetic or real"), vs_file_label(name));
+}
 
 static VsProject *new_project(const char *folder)
 {
@@ -49,24 +64,81 @@ static gboolean has_store(const VsProject *project)
     return g_file_test(store, G_FILE_TEST_EXISTS);
 }
 
-static gboolean check_outside(const VsProject *project, const char *folder, GError **error)
+gboolean vs_project_check_outside(const char *project, const char *folder, GError **error)
 {
     g_autofree char *real = folder && *folder ? vs_path_real(folder) : NULL;
 
-    return !real || !vs_path_is_within(project->folder, real) ||
+    return !real || !vs_path_is_within(project, real) ||
            vs_fail(error, VS_ERROR_BAD_INPUT,
                    _("The project “%s” may not lie inside “%s”, since folders of frames and masks "
                      "are never written to"),
-                   vs_file_label(project->folder), vs_file_label(real));
+                   vs_file_label(project), vs_file_label(real));
 }
 
-static VsDataset *scan_source(const VsProject *project, const VsDatasetSource *source,
-                              const VsScanMonitor *monitor, GError **error)
+/* `before` holds the masks that were named when the folder was last read, and may be NULL. */
+static VsDataset *scan_source(const VsProject *project, const VsProjectSnapshot *before,
+                              VsDatasetSource *source, const VsScanMonitor *monitor, GError **error)
 {
-    if (!check_outside(project, source->folder, error) ||
-        !check_outside(project, source->mask_folder, error))
+    const VsDataset *same =
+        before ? vs_datasets_find(before->domains[source->domain].datasets, source->folder) : NULL;
+
+    if (same && !source->mask_folder)
+        source->mask_folder = vs_dataset_stored(same)->named_masks;
+    if (!vs_project_check_outside(project->folder, source->folder, error) ||
+        !vs_project_check_outside(project->folder, source->mask_folder, error))
         return NULL;
     return vs_dataset_scan(source->folder, source->mask_folder, monitor, error);
+}
+
+/* All that is slow comes before the store is locked. */
+static gboolean read_inputs(const VsProject *project, const VsProjectSnapshot *before,
+                            const VsProjectChange *change, GArray *sources, GPtrArray *datasets,
+                            GError **error)
+{
+    for (guint i = 0; change->edits && i < change->edits->len; i++)
+        if (!vs_edit_prepare(change->edits->pdata[i], error))
+            return FALSE;
+    g_array_append_vals(sources, change->sources, change->count);
+    for (guint i = 0; i < sources->len; i++) {
+        VsDataset *dataset = scan_source(
+            project, before, &g_array_index(sources, VsDatasetSource, i), change->monitor, error);
+
+        if (!dataset)
+            return FALSE;
+        g_ptr_array_add(datasets, dataset);
+    }
+    return TRUE;
+}
+
+/* The store with the change made, but not yet committed. */
+static VsDatabase *stage(const VsProject *project, const VsProjectSnapshot *before,
+                         VsDatabaseUse use, const VsProjectChange *change, GError **error)
+{
+    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(VsDatasetSource));
+    g_autoptr(GPtrArray) datasets = g_ptr_array_new_with_free_func((GDestroyNotify)vs_dataset_free);
+    g_autoptr(GArray) added = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_autoptr(GPtrArray) notes =
+        change->notes ? g_ptr_array_ref(change->notes) : g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(VsDatabase) database = read_inputs(project, before, change, sources, datasets, error)
+                                         ? vs_database_begin(project->folder, use, error)
+                                         : NULL;
+
+    for (guint i = 0; database && i < sources->len; i++) {
+        gint64 id = vs_intake(database, &g_array_index(sources, VsDatasetSource, i),
+                              datasets->pdata[i], notes, error);
+
+        if (!id)
+            return NULL;
+        g_array_append_val(added, id);
+    }
+    for (guint i = 0; database && change->edits && i < change->edits->len; i++) {
+        g_autoptr(VsProjectSnapshot) now = vs_snapshot_load(database, error);
+        VsEditing editing = {database, now, added, notes, change->monitor};
+
+        if (!now || !vs_edit_apply(change->edits->pdata[i], &editing, error))
+            return NULL;
+    }
+    return g_steal_pointer(&database);
 }
 
 static gboolean check_vacant(const VsProject *project, GError **error)
@@ -95,22 +167,15 @@ static void remove_empty_folders(const char *folder, const char *up_to)
     remove_empty_folders(parent, up_to);
 }
 
-VsProject *vs_project_create(const char *folder, const VsDatasetSource *sources, guint count,
-                             const VsScanMonitor *monitor, GError **error)
+VsProject *vs_project_create(const char *folder, const VsProjectChange *change, GError **error)
 {
     g_autoptr(VsProject) project = new_project(folder);
-    g_autoptr(VsDatabase) database =
-        check_vacant(project, error) ? vs_database_begin(project->folder, VS_DATABASE_CREATE, error)
-                                     : NULL;
+    g_autoptr(VsDatabase) database = check_vacant(project, error)
+                                         ? stage(project, NULL, VS_DATABASE_CREATE, change, error)
+                                         : NULL;
 
     if (!database)
         return NULL;
-    for (guint i = 0; i < count; i++) {
-        g_autoptr(VsDataset) dataset = scan_source(project, &sources[i], monitor, error);
-
-        if (!dataset || !vs_intake(database, &sources[i], dataset, error))
-            return NULL;
-    }
 
     g_autofree char *existing = find_existing(project->folder);
 
@@ -122,13 +187,26 @@ VsProject *vs_project_create(const char *folder, const VsDatasetSource *sources,
     return NULL;
 }
 
-VsProject *vs_project_open(const char *folder, GError **error)
+static VsProject *project_at(const char *folder_or_store)
 {
-    g_autofree char *path = vs_path_absolute(folder);
+    g_autofree char *path = vs_path_absolute(folder_or_store);
     g_autofree char *parent = g_path_get_dirname(path);
     gboolean is_store =
         g_str_equal(vs_path_name(path), VS_DATABASE_NAME) && !g_file_test(path, G_FILE_TEST_IS_DIR);
-    g_autoptr(VsProject) project = new_project(is_store ? parent : path);
+
+    return new_project(is_store ? parent : path);
+}
+
+gboolean vs_is_project(const char *path)
+{
+    g_autoptr(VsProject) project = project_at(path);
+
+    return has_store(project);
+}
+
+VsProject *vs_project_open(const char *folder, GError **error)
+{
+    g_autoptr(VsProject) project = project_at(folder);
 
     if (!has_store(project)) {
         vs_fail(error, VS_ERROR_BAD_INPUT,
@@ -144,35 +222,14 @@ VsProject *vs_project_open(const char *folder, GError **error)
     return database ? g_steal_pointer(&project) : NULL;
 }
 
-gboolean vs_project_add(VsProject *project, const VsDatasetSource *source,
-                        const VsScanMonitor *monitor, GError **error)
+gboolean vs_project_change(VsProject *project, const VsProjectChange *change, GError **error)
 {
-    g_autoptr(VsProjectSnapshot) before = vs_project_snapshot(project, error);
+    g_autoptr(VsProjectSnapshot) before = NULL;
 
-    if (!before)
+    if (change->count > 0 && !(before = vs_project_snapshot(project, error)))
         return FALSE;
 
-    const VsDataset *same =
-        vs_datasets_find(before->domains[source->domain].datasets, source->folder);
-    VsDatasetSource complete = *source;
+    g_autoptr(VsDatabase) database = stage(project, before, VS_DATABASE_WRITE, change, error);
 
-    if (same && !source->mask_folder && g_str_equal(same->layout, "mask-folder"))
-        complete.mask_folder = same->mask_folder;
-
-    g_autoptr(VsDataset) dataset = scan_source(project, &complete, monitor, error);
-    g_autoptr(VsDatabase) database =
-        dataset ? vs_database_begin(project->folder, VS_DATABASE_WRITE, error) : NULL;
-
-    return database && vs_intake(database, &complete, dataset, error) &&
-           vs_database_commit(database, error);
-}
-
-gboolean vs_project_remove(VsProject *project, gint64 dataset, GError **error)
-{
-    g_autoptr(VsDatabase) database = vs_database_begin(project->folder, VS_DATABASE_WRITE, error);
-
-    if (!database)
-        return FALSE;
-    vs_dataset_forget(database, dataset);
-    return vs_database_commit(database, error);
+    return database && vs_database_commit(database, error);
 }

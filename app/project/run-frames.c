@@ -89,7 +89,7 @@ static gboolean describe_dataset(JsonObject *entry, const VsDataset *dataset, gu
     }
     for (guint i = 0; i < dataset->frames->len; i++) {
         const VsFrame *frame = dataset->frames->pdata[i];
-        if (frame->split != VS_SPLIT_TRAIN || frame->blank)
+        if (frame->split != VS_SPLIT_TRAIN || frame->left_out)
             continue;
         if (!describe_frame(vs_json_add_element(frames), frame, error))
             return FALSE;

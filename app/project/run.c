@@ -9,11 +9,6 @@
 
 enum { MAX_NAME_BYTES = 200 };
 
-const char *vs_domain_name(VsDomainKind domain)
-{
-    return domain == VS_REAL ? "real" : "synthetic";
-}
-
 gboolean vs_run_name_check(const char *name, GError **error)
 {
     gboolean plain = g_utf8_validate(name, -1, NULL) && *name && *name != '.' && *name != '-';

@@ -4,9 +4,6 @@
 #include "app/project/project.h"
 #include "engine/train/trainer.h"
 
-/* "synthetic" or "real": for files and the command line, so not translated. */
-const char *vs_domain_name(VsDomainKind domain);
-
 typedef enum {
     VS_RUN_TRAINING,
     VS_RUN_PAUSED,

@@ -36,7 +36,7 @@ VsDataset *scan(const char *path, const char *mask_folder)
 VsProject *new_study(const char *folder)
 {
     g_autoptr(GError) error = NULL;
-    VsProject *project = vs_project_create(place(folder, "study"), NULL, 0, NULL, &error);
+    VsProject *project = vs_project_create(place(folder, "study"), &(VsProjectChange){0}, &error);
 
     g_assert_no_error(error);
     g_test_queue_destroy((GDestroyNotify)vs_project_unref, project);
@@ -49,7 +49,7 @@ gboolean try_adding(VsProject *project, VsDomainKind domain, const char *folder,
     VsDatasetSource source = {.domain = domain, .folder = folder, .has_split = split != NULL};
 
     g_assert_true(!split || vs_split_parse(split, &source.split, NULL));
-    return vs_project_add(project, &source, NULL, error);
+    return vs_project_change(project, &(VsProjectChange){.sources = &source, .count = 1}, error);
 }
 
 void add_folder(VsProject *project, VsDomainKind domain, const char *folder, const char *split)

@@ -1,5 +1,5 @@
 #include "engine/base/resize.h"
-#include "tests/data/folders.h"
+#include "tests/data/editing.h"
 
 #include <signal.h>
 #include <sqlite3.h>
@@ -15,7 +15,8 @@ static VsProject *new_filled_study(const char *folder, const char *data)
                               .mask_folder = place(folder, "%s/m", data)};
 
     put_files(place(folder, "%s", data), "f/a.png f/caf\xe9'.png +m/a.png");
-    g_assert_true(vs_project_add(project, &source, NULL, NULL));
+    g_assert_true(
+        vs_project_change(project, &(VsProjectChange){.sources = &source, .count = 1}, NULL));
     return project;
 }
 
@@ -89,7 +90,7 @@ static void test_missing_and_removed(void)
     const VsDataset *dataset = look_at(project)->domains[VS_REAL].datasets->pdata[0];
 
     g_assert_true(dataset->missing);
-    g_assert_true(vs_project_remove(project, dataset->id, NULL));
+    edit(project, vs_edit_remove(VS_REAL, dataset->folder));
     g_assert_cmpuint(look_at(project)->domains[VS_REAL].frames->len, ==, 0);
     add_folder(project, VS_REAL, place(folder, "elsewhere/f"), NULL);
     g_assert_cmpstr(list_frames(look_at(project)->domains[VS_REAL].frames, "i"), ==, "3 4");
@@ -98,7 +99,7 @@ static void test_missing_and_removed(void)
 static void test_refused_untouched(void)
 {
     static const char *const changes[][2] = {
-        {"PRAGMA user_version = 2", "newer Verisim"},
+        {"PRAGMA user_version = 3", "newer Verisim"},
         {"PRAGMA application_id = 0", "not a Verisim project"},
         {"DROP TABLE frames", "damaged"},
         {"UPDATE frames SET view_width = 25", "damaged"},
@@ -115,7 +116,7 @@ static void test_refused_untouched(void)
 
         g_assert_false(try_adding(project, VS_SYNTHETIC, place(folder, "data/f"), NULL, &error));
         assert_refusal(&error, "project.db", changes[i][1]);
-        g_assert_null(vs_project_create(place(folder, "study"), NULL, 0, NULL, &error));
+        g_assert_null(vs_project_create(place(folder, "study"), &(VsProjectChange){0}, &error));
         assert_refusal(&error, "study", "a project already");
 
         g_autoptr(GBytes) after = bytes_of(store);
@@ -151,12 +152,15 @@ static void test_failed_creation_leaves_nothing(void)
     g_autoptr(GError) error = NULL;
 
     put_files(frames, "a.png");
-    g_assert_null(vs_project_create(study, sources, 2, NULL, &error));
+    g_assert_null(
+        vs_project_create(study, &(VsProjectChange){.sources = sources, .count = 2}, &error));
     assert_refusal(&error, "typo", "No such file");
-    g_assert_null(vs_project_create(place(frames, "study"), sources, 1, NULL, &error));
+    g_assert_null(vs_project_create(place(frames, "study"),
+                                    &(VsProjectChange){.sources = sources, .count = 1}, &error));
     assert_refusal(&error, "study", "may not lie inside");
     limit_disk(5000);
-    g_assert_null(vs_project_create(study, sources, 1, NULL, &error));
+    g_assert_null(
+        vs_project_create(study, &(VsProjectChange){.sources = sources, .count = 1}, &error));
     g_assert_error(error, G_FILE_ERROR, G_FILE_ERROR_NOSPC);
     g_assert_cmpuint(count_entries(folder), ==, 1);
     g_assert_cmpuint(count_entries(frames), ==, 1);

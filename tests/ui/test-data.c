@@ -1,7 +1,6 @@
 /* The welcome page, making a project, and the Data page. */
 #include <glib/gstdio.h>
 
-#include "app/project/class-balance.h"
 #include "engine/base/file.h"
 #include "engine/media/image-file.h"
 #include "tests/ui/fixtures.h"
@@ -156,39 +155,6 @@ static void test_problems(void)
     vs_ui_close();
 }
 
-static void test_class_balance(void)
-{
-    VsClass liver[] = {{.name = (char *)"liver", .share = 0.50, .shared = 0},
-                       {.share = 0.40, .shared = 0}};
-    VsClass tool[] = {{.name = (char *)"tool", .share = 0.30, .shared = 1},
-                      {.share = 0.10, .shared = 1}};
-    VsClass duct[] = {{.name = (char *)"duct", .share = 0.02, .shared = 2},
-                      {.share = 0.001, .shared = 2}};
-    VsClass unmatched[] = {{.share = 0.18, .shared = -1}, {.share = 0.499, .shared = -1}};
-    g_autoptr(GPtrArray) synthetic = g_ptr_array_new_from_array(
-        (gpointer[]){&liver[0], &tool[0], &duct[0], &unmatched[0]}, 4, NULL, NULL, NULL);
-    g_autoptr(GPtrArray) real = g_ptr_array_new_from_array(
-        (gpointer[]){&unmatched[1], &duct[1], &tool[1], &liver[1]}, 4, NULL, NULL, NULL);
-    VsProjectSnapshot snapshot = {.domains = {{.classes = synthetic}, {.classes = real}}};
-
-    g_autoptr(GArray) pairs = vs_class_balance(&snapshot);
-    const VsClassPair expected[] = {{{&liver[0], &liver[1]}, FALSE},
-                                    {{&tool[0], &tool[1]}, TRUE},
-                                    {{&duct[0], &duct[1]}, FALSE},
-                                    {{&unmatched[0], NULL}, FALSE},
-                                    {{NULL, &unmatched[1]}, FALSE}};
-    g_assert_cmpuint(pairs->len, ==, G_N_ELEMENTS(expected));
-    for (guint i = 0; i < pairs->len; i++) {
-        const VsClassPair *pair = &g_array_index(pairs, VsClassPair, i);
-        g_assert_cmpmem(pair->in, sizeof pair->in, expected[i].in, sizeof pair->in);
-        g_assert_cmpint(pair->unequal, ==, expected[i].unequal);
-    }
-    g_autofree char *warning = vs_class_balance_warning(&snapshot);
-    g_assert_nonnull(strstr(warning, "“tool” covers 30% of the synthetic pictures and 10%"));
-    tool[1].share = 0.25;
-    g_assert_null(vs_class_balance_warning(&snapshot));
-}
-
 static void test_add_and_remove(void)
 {
     const char *folder = vs_test_folder();
@@ -242,7 +208,6 @@ int main(int argc, char **argv)
     g_test_add_func("/start/bad-projects", test_bad_projects);
     g_test_add_func("/data/masks", test_masks);
     g_test_add_func("/data/problems", test_problems);
-    g_test_add_func("/data/class-balance", test_class_balance);
     g_test_add_func("/data/add-and-remove", test_add_and_remove);
     g_test_add_func("/data/folder-gone", test_folder_gone);
     return vs_harness_run(g_test_run);

@@ -7,12 +7,14 @@
 
 struct _VsFolderRow {
     AdwActionRow parent_instance;
-    GtkWidget *clear_button;
+    GtkWidget *clear_button, *video_button;
     gboolean optional;
     char *path;
 };
 
 G_DEFINE_FINAL_TYPE(VsFolderRow, vs_folder_row, ADW_TYPE_ACTION_ROW)
+
+enum { PROP_OPTIONAL = 1, PROP_VIDEOS };
 
 static guint changed_signal;
 
@@ -35,16 +37,24 @@ static void on_activated(VsFolderRow *self)
     vs_choose_folder(GTK_WIDGET(self), _("Choose a Folder"), self->path, take_folder);
 }
 
+static void on_choose_video(VsFolderRow *self)
+{
+    vs_choose_file(GTK_WIDGET(self), _("Choose a Video"), take_folder);
+}
+
 static void on_clear(VsFolderRow *self)
 {
     vs_folder_row_set_path(self, NULL);
 }
 
-static void set_optional(GObject *object, G_GNUC_UNUSED guint id, const GValue *value,
+static void set_property(GObject *object, guint id, const GValue *value,
                          G_GNUC_UNUSED GParamSpec *pspec)
 {
     VsFolderRow *self = VS_FOLDER_ROW(object);
-    self->optional = g_value_get_boolean(value);
+    if (id == PROP_VIDEOS)
+        gtk_widget_set_visible(self->video_button, g_value_get_boolean(value));
+    else
+        self->optional = g_value_get_boolean(value);
     show_path(self);
 }
 
@@ -59,13 +69,19 @@ static void vs_folder_row_class_init(VsFolderRowClass *klass)
 {
     GObjectClass *object_class = G_OBJECT_CLASS(klass);
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
-    object_class->set_property = set_optional;
+    object_class->set_property = set_property;
     object_class->dispose = vs_folder_row_dispose;
     g_object_class_install_property(
-        object_class, 1, g_param_spec_boolean("optional", NULL, NULL, FALSE, G_PARAM_WRITABLE));
+        object_class, PROP_OPTIONAL,
+        g_param_spec_boolean("optional", NULL, NULL, FALSE, G_PARAM_WRITABLE));
+    g_object_class_install_property(
+        object_class, PROP_VIDEOS,
+        g_param_spec_boolean("videos", NULL, NULL, FALSE, G_PARAM_WRITABLE));
     changed_signal = vs_signal_new(klass, "changed", 0);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("folder-row.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsFolderRow, clear_button);
+    gtk_widget_class_bind_template_child(widget_class, VsFolderRow, video_button);
+    gtk_widget_class_bind_template_callback(widget_class, on_choose_video);
     gtk_widget_class_bind_template_callback(widget_class, on_activated);
     gtk_widget_class_bind_template_callback(widget_class, on_clear);
 }

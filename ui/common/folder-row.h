@@ -7,7 +7,7 @@
 G_DECLARE_FINAL_TYPE(VsFolderRow, vs_folder_row, VS, FOLDER_ROW, AdwActionRow)
 
 /* The signal "changed" follows each change. A row whose property "optional" is set can be emptied
- * again. */
+ * again, and one with "videos" also offers to choose a video. */
 
 /* NULL while it is empty. */
 const char *vs_folder_row_get_path(VsFolderRow *self);

@@ -21,30 +21,49 @@ struct _VsProblemList {
 
 G_DEFINE_FINAL_TYPE(VsProblemList, vs_problem_list, ADW_TYPE_BIN)
 
-static gboolean is_kind(const Group *group, VsProblemKind kind)
-{
-    return g_str_equal(group->kind, vs_problem_kind_name(kind));
-}
-
 static char *group_title(const Group *group)
 {
     guint n = group->count;
-    if (is_kind(group, VS_PROBLEM_BLANK))
-        return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u blank frame", "%u blank frames", n),
-                               n);
-    if (is_kind(group, VS_PROBLEM_MISSING_MASK))
+    VsProblemKind kind = 0;
+    while (kind < VS_PROBLEM_KIND_COUNT && !g_str_equal(group->kind, vs_problem_kind_name(kind)))
+        kind++;
+    switch (kind) {
+    case VS_PROBLEM_UNREADABLE:
         return g_strdup_printf(
-            g_dngettext(GETTEXT_PACKAGE, "%u frame without a mask", "%u frames without a mask", n),
-            n);
-    if (is_kind(group, VS_PROBLEM_BAD_MASK))
-        return g_strdup_printf(
-            g_dngettext(GETTEXT_PACKAGE, "%u unusable mask", "%u unusable masks", n), n);
-    if (is_kind(group, VS_PROBLEM_UNSUPPORTED))
+            g_dngettext(GETTEXT_PACKAGE, "%u unreadable file", "%u unreadable files", n), n);
+    case VS_PROBLEM_UNSUPPORTED:
         return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u file of another format",
                                            "%u files of another format", n),
                                n);
-    return g_strdup_printf(
-        g_dngettext(GETTEXT_PACKAGE, "%u unreadable file", "%u unreadable files", n), n);
+    case VS_PROBLEM_BLANK:
+        return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u blank frame", "%u blank frames", n),
+                               n);
+    case VS_PROBLEM_MISSING_MASK:
+        return g_strdup_printf(
+            g_dngettext(GETTEXT_PACKAGE, "%u frame without a mask", "%u frames without a mask", n),
+            n);
+    case VS_PROBLEM_BAD_MASK:
+        return g_strdup_printf(
+            g_dngettext(GETTEXT_PACKAGE, "%u unusable mask", "%u unusable masks", n), n);
+    case VS_PROBLEM_DUPLICATE:
+        return g_strdup_printf(
+            g_dngettext(GETTEXT_PACKAGE, "%u duplicate frame", "%u duplicate frames", n), n);
+    case VS_PROBLEM_STRAY_VALUE:
+        return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u mask with stray values",
+                                           "%u masks with stray values", n),
+                               n);
+    case VS_PROBLEM_OUT_OF_BODY:
+        return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u likely out-of-body frame",
+                                           "%u likely out-of-body frames", n),
+                               n);
+    case VS_PROBLEM_BAD_GEOMETRY:
+        return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u unusable file of depth or poses",
+                                           "%u unusable files of depth or poses", n),
+                               n);
+    default:
+        return g_strdup_printf(
+            g_dngettext(GETTEXT_PACKAGE, "%u frame left out", "%u frames left out", n), n);
+    }
 }
 
 static GtkWidget *group_row_new(const Group *group)

@@ -7,8 +7,8 @@
 G_DECLARE_FINAL_TYPE(VsProblemList, vs_problem_list, VS, PROBLEM_LIST, AdwBin)
 
 void vs_problem_list_clear(VsProblemList *self);
-/* `kind` is as vs_problem_kind_name(). `place` says where the files are, or is NULL. Both are
- * static. */
+/* `kind` is as vs_problem_kind_name(), or else stands for frames that are left out. `place` says
+ * where the files are, or is NULL. Both are static. */
 void vs_problem_list_add(VsProblemList *self, const char *kind, const char *place, const char *name,
                          const char *cause);
 /* Shows what was added, or `if_none`. */

@@ -63,6 +63,19 @@ VsAddDialog *vs_add_dialog_new(VsDomainKind domain, const char *folder)
     return self;
 }
 
+VsAddDialog *vs_add_dialog_new_for_move(VsDomainKind domain, const VsDataset *dataset)
+{
+    g_autofree char *name = g_filename_display_basename(dataset->folder);
+    g_autofree char *title = g_strdup_printf(_("Where Is “%s” Now?"), name);
+    VsAddDialog *self = g_object_new(VS_TYPE_ADD_DIALOG, "title", title, NULL);
+    self->domain = domain;
+    g_object_set(self->folder_row, "videos", FALSE, NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->mask_row), dataset->mask_folder != NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->split_row), FALSE);
+    gtk_button_set_label(GTK_BUTTON(self->add_button), _("_Use This Folder"));
+    return self;
+}
+
 VsDatasetSource vs_add_dialog_get_source(VsAddDialog *self)
 {
     guint choice = adw_combo_row_get_selected(self->split_row);

@@ -10,5 +10,7 @@ G_DECLARE_FINAL_TYPE(VsAddDialog, vs_add_dialog, VS, ADD_DIALOG, AdwDialog)
 
 /* `folder` may be NULL. The signal "confirmed" says that the source is complete. */
 VsAddDialog *vs_add_dialog_new(VsDomainKind domain, const char *folder);
+/* Asks instead where a dataset has moved to. */
+VsAddDialog *vs_add_dialog_new_for_move(VsDomainKind domain, const VsDataset *dataset);
 /* It points into the dialog. */
 VsDatasetSource vs_add_dialog_get_source(VsAddDialog *self);

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "ui/data/frame-dialog.h"
 #include "ui/pictures/frame-tile.h"
 #include "ui/widgets.h"
 #include "ui/wording.h"
@@ -15,23 +14,25 @@ struct _VsDomainView {
     GtkWidget *scroller;
     GtkGridView *grid;
     AdwStatusPage *empty;
+    GtkWidget *none_shown;
+    VsFrameList *frames; /* the grid keeps it */
     VsDomainKind domain;
 };
 
 G_DEFINE_FINAL_TYPE(VsDomainView, vs_domain_view, GTK_TYPE_BOX)
 
-static guint folder_dropped_signal;
+static guint folder_dropped_signal, frame_activated_signal;
 
 static void offer_folder(GtkWidget *widget, const char *path)
 {
     g_signal_emit(widget, folder_dropped_signal, 0, path);
 }
 
-static void on_frame_activated(GtkGridView *grid, guint position)
+static void on_frame_activated(GtkGridView *grid, guint position, VsDomainView *self)
 {
     g_autoptr(VsFrameItem) item =
         g_list_model_get_item(G_LIST_MODEL(gtk_grid_view_get_model(grid)), position);
-    adw_dialog_present(vs_frame_dialog_new(item), GTK_WIDGET(grid));
+    g_signal_emit(self, frame_activated_signal, 0, item);
 }
 
 static void vs_domain_view_dispose(GObject *object)
@@ -45,6 +46,9 @@ static void vs_domain_view_class_init(VsDomainViewClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = vs_domain_view_dispose;
     folder_dropped_signal = vs_signal_new(klass, "folder-dropped", 1);
+    frame_activated_signal =
+        g_signal_new("frame-activated", G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                     NULL, G_TYPE_NONE, 1, VS_TYPE_FRAME_ITEM);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("domain-view.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsDomainView, title);
     gtk_widget_class_bind_template_child(widget_class, VsDomainView, summary);
@@ -53,6 +57,7 @@ static void vs_domain_view_class_init(VsDomainViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsDomainView, scroller);
     gtk_widget_class_bind_template_child(widget_class, VsDomainView, grid);
     gtk_widget_class_bind_template_child(widget_class, VsDomainView, empty);
+    gtk_widget_class_bind_template_child(widget_class, VsDomainView, none_shown);
     gtk_widget_class_bind_template_callback(widget_class, on_frame_activated);
 }
 
@@ -73,14 +78,15 @@ VsDomainView *vs_domain_view_new(VsDomainKind domain, GObject *options)
         vs_status_page_set_text(self->empty, _("No Synthetic Pictures"),
                                 _("Drop a folder of renders with their masks here."));
     else
-        vs_status_page_set_text(self->empty, _("No Real Frames"),
-                                _("Drop a folder of surgical frames here. They need no masks."));
+        vs_status_page_set_text(
+            self->empty, _("No Real Frames"),
+            _("Drop a folder of surgical frames or a video here. They need no masks."));
     g_autoptr(GtkListItemFactory) factory = vs_frame_tile_factory_new(options);
     gtk_grid_view_set_factory(self->grid, factory);
     return self;
 }
 
-void vs_domain_view_show(VsDomainView *self, VsStudy *study)
+void vs_domain_view_show(VsDomainView *self, VsStudy *study, GPtrArray *frames)
 {
     VsProjectSnapshot *snapshot = vs_study_snapshot(study);
     const VsDomainContent *content = &snapshot->domains[self->domain];
@@ -90,11 +96,24 @@ void vs_domain_view_show(VsDomainView *self, VsStudy *study)
     if (problems > 0)
         vs_append_part(summary, g_dngettext(GETTEXT_PACKAGE, "%u problem", "%u problems", problems),
                        problems);
+    if (content->left_out > 0)
+        vs_append_part(summary, _("%u left out"), content->left_out);
     gtk_label_set_text(self->summary, summary->str);
 
-    VsFrameList *frames = vs_frame_list_new(vs_study_project(study), snapshot, self->domain);
-    g_autoptr(GtkNoSelection) model = gtk_no_selection_new(G_LIST_MODEL(frames));
-    gtk_grid_view_set_model(self->grid, GTK_SELECTION_MODEL(model));
-    gtk_stack_set_visible_child(self->stack,
-                                content->frames->len ? self->scroller : GTK_WIDGET(self->empty));
+    if (!self->frames) {
+        self->frames = vs_frame_list_new(vs_study_project(study), snapshot, self->domain);
+        g_autoptr(GtkNoSelection) model = gtk_no_selection_new(G_LIST_MODEL(self->frames));
+        vs_frame_list_replace(self->frames, snapshot, frames);
+        gtk_grid_view_set_model(self->grid, GTK_SELECTION_MODEL(model));
+    } else {
+        vs_frame_list_replace(self->frames, snapshot, frames);
+    }
+    GtkWidget *nothing = content->frames->len ? self->none_shown : GTK_WIDGET(self->empty);
+    gtk_stack_set_visible_child(self->stack, frames->len ? self->scroller : nothing);
+}
+
+VsFrameItem *vs_domain_view_get_focus(VsDomainView *self)
+{
+    GtkWidget *cell = gtk_widget_get_focus_child(GTK_WIDGET(self->grid));
+    return cell ? vs_frame_tile_get_item(VS_FRAME_TILE(gtk_widget_get_first_child(cell))) : NULL;
 }

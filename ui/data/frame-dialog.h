@@ -8,4 +8,5 @@
 #define VS_TYPE_FRAME_DIALOG (vs_frame_dialog_get_type())
 G_DECLARE_FINAL_TYPE(VsFrameDialog, vs_frame_dialog, VS, FRAME_DIALOG, AdwDialog)
 
-AdwDialog *vs_frame_dialog_new(VsFrameItem *item);
+/* It has the signal "edited": see editing.h. */
+AdwDialog *vs_frame_dialog_new(VsFrameItem *item, gboolean editable);

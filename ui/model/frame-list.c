@@ -23,6 +23,7 @@ struct _VsFrameList {
     GObject parent_instance;
     VsProject *project;
     VsProjectSnapshot *snapshot;
+    VsDomainKind domain;
     GPtrArray *frames;
 };
 
@@ -44,6 +45,7 @@ static gpointer get_item(GListModel *model, guint position)
     VsFrameItem *item = g_object_new(VS_TYPE_FRAME_ITEM, NULL);
     item->project = vs_project_ref(self->project);
     item->snapshot = vs_project_snapshot_ref(self->snapshot);
+    item->domain = self->domain;
     item->frame = g_ptr_array_index(self->frames, position);
     return item;
 }
@@ -61,6 +63,7 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(VsFrameList, vs_frame_list, G_TYPE_OBJECT,
 static void vs_frame_list_finalize(GObject *object)
 {
     VsFrameList *self = VS_FRAME_LIST(object);
+    g_ptr_array_unref(self->frames);
     vs_project_snapshot_unref(self->snapshot);
     vs_project_unref(self->project);
     G_OBJECT_CLASS(vs_frame_list_parent_class)->finalize(object);
@@ -80,6 +83,16 @@ VsFrameList *vs_frame_list_new(VsProject *project, VsProjectSnapshot *snapshot, 
     VsFrameList *self = g_object_new(VS_TYPE_FRAME_LIST, NULL);
     self->project = vs_project_ref(project);
     self->snapshot = vs_project_snapshot_ref(snapshot);
-    self->frames = snapshot->domains[domain].frames;
+    self->domain = domain;
+    self->frames = g_ptr_array_ref(snapshot->domains[domain].frames);
     return self;
+}
+
+void vs_frame_list_replace(VsFrameList *self, VsProjectSnapshot *snapshot, GPtrArray *frames)
+{
+    g_autoptr(VsProjectSnapshot) old_snapshot = self->snapshot;
+    g_autoptr(GPtrArray) old_frames = self->frames;
+    self->snapshot = vs_project_snapshot_ref(snapshot);
+    self->frames = g_ptr_array_ref(frames);
+    g_list_model_items_changed(G_LIST_MODEL(self), 0, old_frames->len, frames->len);
 }

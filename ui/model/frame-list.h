@@ -11,6 +11,7 @@ struct _VsFrameItem {
     GObject parent_instance;
     VsProject *project;
     VsProjectSnapshot *snapshot;
+    VsDomainKind domain;
     const VsFrame *frame;
 };
 
@@ -19,3 +20,5 @@ G_DECLARE_FINAL_TYPE(VsFrameList, vs_frame_list, VS, FRAME_LIST, GObject)
 
 VsFrameList *vs_frame_list_new(VsProject *project, VsProjectSnapshot *snapshot,
                                VsDomainKind domain);
+/* Shows `frames` of a newer snapshot instead, so that a view keeps its place. */
+void vs_frame_list_replace(VsFrameList *self, VsProjectSnapshot *snapshot, GPtrArray *frames);

@@ -3,10 +3,10 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/base/resize.h"
-#include "ui/model/frame-list.h"
 #include "ui/model/work.h"
 #include "ui/pictures/overlay.h"
 #include "ui/pictures/texture.h"
+#include "ui/wording.h"
 
 struct _VsFrameTile {
     GtkWidget parent_instance;
@@ -67,6 +67,11 @@ static const VsWorkKind thumbnail_work = {read_thumbnail, show_thumbnail, clear_
 static gboolean wants_overlay(VsFrameTile *self)
 {
     return self->show_mask && self->item->frame->mask_path;
+}
+
+VsFrameItem *vs_frame_tile_get_item(VsFrameTile *self)
+{
+    return self->item;
 }
 
 gboolean vs_frame_tile_is_loaded(VsFrameTile *self)
@@ -144,8 +149,9 @@ static void vs_frame_tile_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (self->overlay && self->show_mask)
         vs_texture_snapshot(self->overlay, widget, snapshot, &bounds);
 
-    if (self->failure || frame->blank)
-        snapshot_notice(widget, snapshot, self->failure ? _("Unreadable") : _("Blank"), &bounds);
+    const char *state = vs_frame_state_text(frame, self->item->domain);
+    if (self->failure || state)
+        snapshot_notice(widget, snapshot, self->failure ? _("Unreadable") : state, &bounds);
     else if (self->picture)
         snapshot_field_of_view(frame, snapshot, &bounds);
 }
@@ -159,7 +165,8 @@ static gboolean vs_frame_tile_query_tooltip(GtkWidget *widget, G_GNUC_UNUSED int
         return FALSE;
     const VsFrame *frame = self->item->frame;
     g_autofree char *text =
-        g_strdup_printf("%s\n%d × %d", frame->name, frame->size.width, frame->size.height);
+        g_strdup_printf("%s\n%d × %d\n%s · %s", frame->name, frame->size.width, frame->size.height,
+                        frame->group, vs_split_title(frame->split));
     gtk_tooltip_set_text(tooltip, self->failure ? self->failure : text);
     return TRUE;
 }
@@ -215,6 +222,8 @@ static void bind_tile(G_GNUC_UNUSED GtkListItemFactory *factory, GtkListItem *li
     VsFrameItem *item = gtk_list_item_get_item(list_item);
     set_item(VS_FRAME_TILE(gtk_list_item_get_child(list_item)), item);
     gtk_list_item_set_accessible_label(list_item, item->frame->name);
+    gtk_list_item_set_accessible_description(list_item,
+                                             vs_frame_state_text(item->frame, item->domain));
 }
 
 GtkListItemFactory *vs_frame_tile_factory_new(GObject *options)

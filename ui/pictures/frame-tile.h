@@ -3,6 +3,8 @@
 
 #include <gtk/gtk.h>
 
+#include "ui/model/frame-list.h"
+
 #define VS_TYPE_FRAME_TILE (vs_frame_tile_get_type())
 G_DECLARE_FINAL_TYPE(VsFrameTile, vs_frame_tile, VS, FRAME_TILE, GtkWidget)
 
@@ -10,5 +12,6 @@ G_DECLARE_FINAL_TYPE(VsFrameTile, vs_frame_tile, VS, FRAME_TILE, GtkWidget)
  * `options`, unless that is NULL; it must outlive the list's view. */
 GtkListItemFactory *vs_frame_tile_factory_new(GObject *options);
 
+VsFrameItem *vs_frame_tile_get_item(VsFrameTile *self);
 /* Whether all that it should show has been read. */
 gboolean vs_frame_tile_is_loaded(VsFrameTile *self);

@@ -3,7 +3,7 @@
 #include "app/jobs/import.h"
 #include "ui/common/destination-group.h"
 #include "ui/common/folder-row.h"
-#include "ui/common/job-view.h"
+#include "ui/data/import-view.h"
 #include "ui/model/job-slot.h"
 #include "ui/widgets.h"
 
@@ -12,9 +12,8 @@ struct _VsNewProjectDialog {
     GtkWidget *form, *create_button;
     VsFolderRow *synthetic_row, *synthetic_masks_row, *real_row, *real_masks_row;
     VsDestinationGroup *destination;
-    VsJobView *job_view;
+    VsImportView *import_view;
     GtkLabel *failure;
-    VsJob *creating;
 };
 
 G_DEFINE_FINAL_TYPE(VsNewProjectDialog, vs_new_project_dialog, ADW_TYPE_DIALOG)
@@ -24,19 +23,17 @@ static guint created_signal;
 static void check(VsNewProjectDialog *self)
 {
     g_autofree char *folder = vs_destination_group_dup_path(self->destination);
-    gtk_widget_set_sensitive(self->create_button, folder && !self->creating &&
+    gboolean creating = vs_import_view_is_busy(self->import_view);
+    gtk_widget_set_sensitive(self->create_button, folder && !creating &&
                                                       vs_folder_row_get_path(self->synthetic_row) &&
                                                       vs_folder_row_get_path(self->real_row));
-    gtk_widget_set_visible(self->create_button, !self->creating);
-    gtk_widget_set_sensitive(self->form, !self->creating);
-    vs_job_view_set_job(self->job_view, self->creating);
+    gtk_widget_set_visible(self->create_button, !creating);
+    gtk_widget_set_sensitive(self->form, !creating);
     vs_label_show(self->failure, NULL);
 }
 
-static void on_created(gpointer owner, VsJob *job)
+static void on_created(VsNewProjectDialog *self, VsJob *job)
 {
-    VsNewProjectDialog *self = owner;
-    check(self);
     if (!vs_job_error(job)) {
         g_signal_emit(self, created_signal, 0, job);
         adw_dialog_close(ADW_DIALOG(self));
@@ -56,15 +53,12 @@ static void on_create(VsNewProjectDialog *self)
          .mask_folder = vs_folder_row_get_path(self->real_masks_row)},
     };
     g_autofree char *folder = vs_destination_group_dup_path(self->destination);
-    vs_job_slot_start(&self->creating,
-                      vs_new_project_job_new(folder, sources, G_N_ELEMENTS(sources)), on_created,
-                      self);
-    check(self);
+    vs_import_view_read(self->import_view, vs_new_project_job_new, folder, sources,
+                        G_N_ELEMENTS(sources));
 }
 
 static void vs_new_project_dialog_dispose(GObject *object)
 {
-    vs_job_slot_abandon(&VS_NEW_PROJECT_DIALOG(object)->creating);
     gtk_widget_dispose_template(GTK_WIDGET(object), VS_TYPE_NEW_PROJECT_DIALOG);
     G_OBJECT_CLASS(vs_new_project_dialog_parent_class)->dispose(object);
 }
@@ -77,7 +71,7 @@ static void vs_new_project_dialog_class_init(VsNewProjectDialogClass *klass)
                                   NULL, NULL, G_TYPE_NONE, 1, VS_TYPE_JOB);
     g_type_ensure(VS_TYPE_DESTINATION_GROUP);
     g_type_ensure(VS_TYPE_FOLDER_ROW);
-    g_type_ensure(VS_TYPE_JOB_VIEW);
+    g_type_ensure(VS_TYPE_IMPORT_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("new-project-dialog.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsNewProjectDialog, form);
     gtk_widget_class_bind_template_child(widget_class, VsNewProjectDialog, synthetic_row);
@@ -85,11 +79,12 @@ static void vs_new_project_dialog_class_init(VsNewProjectDialogClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsNewProjectDialog, real_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewProjectDialog, real_masks_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewProjectDialog, destination);
-    gtk_widget_class_bind_template_child(widget_class, VsNewProjectDialog, job_view);
+    gtk_widget_class_bind_template_child(widget_class, VsNewProjectDialog, import_view);
     gtk_widget_class_bind_template_child(widget_class, VsNewProjectDialog, failure);
     gtk_widget_class_bind_template_child(widget_class, VsNewProjectDialog, create_button);
     gtk_widget_class_bind_template_callback(widget_class, check);
     gtk_widget_class_bind_template_callback(widget_class, on_create);
+    gtk_widget_class_bind_template_callback(widget_class, on_created);
 }
 
 static void vs_new_project_dialog_init(VsNewProjectDialog *self)

@@ -14,6 +14,9 @@ dependencies:
   - glib>=2.76
   - onednn=3.*=omp*
   - _openmp_mutex=*=*_gnu
+  # FID, with a BLAS that starts no threads by itself
+  - libblas=*=*blis
+  - liblapacke
   # Files
   - ffmpeg=*=lgpl*
   - json-glib

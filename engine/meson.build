@@ -1,6 +1,7 @@
 subdir('base')
 subdir('media')
 subdir('simulate')
+subdir('metrics')
 subdir('ops')
 subdir('backends/cpu')
 
@@ -35,10 +36,13 @@ core_lib = static_library(
     'methods/setting-table.c',
     'methods/settings.c',
     'metrics/confusion.c',
+    'metrics/feature-net.c',
+    'metrics/interval.c',
     'nets/deeplab.c',
     'nets/dino.c',
     'nets/discriminator.c',
     'nets/generator.c',
+    'nets/inception.c',
     'nets/model-file.c',
     'nets/normed.c',
     'nets/parameters.c',

@@ -16,5 +16,6 @@ run_sources = files(
   'project/run.c',
   'project/staging.c',
 )
+subdir('distortion')
 subdir('jobs')
 subdir('cli')

@@ -7,6 +7,7 @@ jobs_dependencies = [
 jobs_lib = static_library(
   'verisim-jobs',
   run_sources,
+  distortion_sources,
   files(
     'convert.c',
     'doctor.c',

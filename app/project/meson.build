@@ -15,6 +15,7 @@ project_lib = static_library(
     'groups.c',
     'intake-splits.c',
     'numbering.c',
+    'outside.c',
     'project-classes.c',
     'project-datasets.c',
     'project-health.c',

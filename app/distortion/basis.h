@@ -1,0 +1,38 @@
+/* All that a run's scores follow from. Scores are shown only while it is what they were made of. */
+#pragma once
+
+#include "app/jobs/translations.h"
+#include "app/segment/stored.h"
+
+typedef enum {
+    VS_BASIS_METHOD,
+    VS_BASIS_SYNTHETIC,
+    VS_BASIS_TRANSLATIONS,
+    VS_BASIS_CLASSES,
+    VS_BASIS_REAL,
+    VS_BASIS_SEGMENTER,
+    VS_BASIS_PART_COUNT,
+} VsBasisPart;
+
+/* It never changes, so any thread may read it. */
+typedef struct {
+    VsProjectSnapshot *snapshot;
+    VsNumbering *numbering; /* with the real classes */
+    VsSegmenter *segmenter;
+    GPtrArray *frames; /* the labelled synthetic VsFrame that the run has, but for blank ones */
+    char *parts[VS_BASIS_PART_COUNT];
+    char *identity; /* a SHA-256 of all parts, in hex */
+} VsBasis;
+
+/* Waits on the disk: it looks at the size and date of every labelled frame's files. */
+VsBasis *vs_basis_new(VsProject *project, VsProjectSnapshot *snapshot,
+                      const VsTranslations *translations);
+/* The same for the run of that name. It needs no engine. */
+VsBasis *vs_basis_of_run(VsProject *project, VsProjectSnapshot *snapshot, const char *run,
+                         GError **error);
+VsBasis *vs_basis_ref(VsBasis *basis);
+void vs_basis_unref(VsBasis *basis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsBasis, vs_basis_unref)
+
+/* A sentence on what differs from the `parts` of an earlier basis, or NULL if nothing does. */
+const char *vs_basis_change(const VsBasis *basis, const char *const *parts);

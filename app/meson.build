@@ -1,5 +1,6 @@
 subdir('datasets')
 subdir('project')
+subdir('video')
 
 # Run folders speak of settings and losses, so unlike the rest of a project they need the engine.
 run_sources = files(

@@ -5,7 +5,6 @@ subdir('metrics')
 subdir('ops')
 subdir('backends/cpu')
 
-gmodule_dep = dependency('gmodule-no-export-2.0', include_type: 'system')
 subdir('backends/mpi')
 nvcc = find_program('nvcc', required: get_option('cuda'))
 if nvcc.found()

@@ -30,6 +30,9 @@
     <file alias="slider-row.ui">ui/train/slider-row.ui</file>
     <file alias="train-page.ui">ui/train/train-page.ui</file>
     <file alias="tuning-panel.ui">ui/train/tuning-panel.ui</file>
+    <file alias="frames-dialog.ui">ui/video/frames-dialog.ui</file>
+    <file alias="path-row.ui">ui/video/path-row.ui</file>
+    <file alias="selection-form.ui">ui/video/selection-form.ui</file>
     <file alias="window.ui">ui/window.ui</file>
   </gresource>
 </gresources>

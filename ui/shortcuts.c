@@ -21,6 +21,8 @@ static const Shortcut shortcuts[] = {
     {N_("New run"), "win.new-run", "<Control>t"},
     {N_("Previous run"), "win.step-run(-1)", "<Alt>Page_Up"},
     {N_("Next run"), "win.step-run(1)", "<Alt>Page_Down"},
+    {N_("Cut videos into frames"), "win.cut-videos", "<Control><Shift>f"},
+    {N_("Translate pictures or videos"), "win.translate", "<Control><Shift>t"},
     {N_("Cancel reading or exporting"), "job.cancel", "Escape"},
     {N_("Keyboard shortcuts"), "win.shortcuts", "<Control>question"},
     {N_("About Verisim"), "win.about", "F1"},

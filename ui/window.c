@@ -14,6 +14,7 @@
 #include "ui/start/welcome-page.h"
 #include "ui/train/new-run-dialog.h"
 #include "ui/train/train-page.h"
+#include "ui/video/frames-dialog.h"
 #include "ui/widgets.h"
 
 /* What follows once the open project's run has been saved. */
@@ -228,6 +229,20 @@ static void new_run_action(VS_ACTION_ARGUMENTS)
     adw_dialog_present(dialog, widget);
 }
 
+static void cut_videos_action(VS_ACTION_ARGUMENTS)
+{
+    adw_dialog_present(vs_frames_dialog_new_for_cutting(), widget);
+}
+
+static void translate_action(VS_ACTION_ARGUMENTS)
+{
+    VsWindow *self = VS_WINDOW(widget);
+    VsRunSnapshot *run =
+        vs_run_item_usable(self->study ? vs_study_selected_run(self->study) : NULL);
+    adw_dialog_present(vs_frames_dialog_new_for_translating(self->engine, run ? run->folder : NULL),
+                       widget);
+}
+
 static void close_project_action(VS_ACTION_ARGUMENTS)
 {
     go_to(VS_WINDOW(widget), GO_TO_WELCOME);
@@ -295,6 +310,8 @@ static void vs_window_class_init(VsWindowClass *klass)
     gtk_widget_class_install_action(widget_class, "win.open-project", NULL, open_project_action);
     gtk_widget_class_install_action(widget_class, "win.close-project", NULL, close_project_action);
     gtk_widget_class_install_action(widget_class, "win.new-run", NULL, new_run_action);
+    gtk_widget_class_install_action(widget_class, "win.cut-videos", NULL, cut_videos_action);
+    gtk_widget_class_install_action(widget_class, "win.translate", NULL, translate_action);
     gtk_widget_class_install_action(widget_class, "win.page", "s", page_action);
     gtk_widget_class_install_action(widget_class, "win.step-run", "i", step_run_action);
     gtk_widget_class_install_action(widget_class, "win.shortcuts", NULL, shortcuts_action);

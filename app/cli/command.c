@@ -83,6 +83,8 @@ static gboolean parse(const VsCommand *command, GStrv words, VsCall *call, GErro
     g_option_context_add_main_entries(context, operands, GETTEXT_PACKAGE);
     if (command->options)
         g_option_context_add_main_entries(context, command->options, GETTEXT_PACKAGE);
+    if (command->more_options)
+        g_option_context_add_main_entries(context, command->more_options, GETTEXT_PACKAGE);
     if (command->computes)
         g_option_context_add_main_entries(context, computing_options, GETTEXT_PACKAGE);
     g_option_context_add_main_entries(context, common_options, GETTEXT_PACKAGE);

@@ -18,7 +18,7 @@ typedef struct {
     const char *operands; /* a word for each, such as "MODEL INPUT" */
     const char *required; /* the options that it cannot do without, for the usage line */
     const char *summary;
-    const GOptionEntry *options;
+    const GOptionEntry *options, *more_options;
     gboolean computes; /* takes --device and --precision */
     gboolean in_team;  /* is shared among the tasks of mpirun; otherwise rank 0 runs it alone */
     gboolean (*run)(VsCall *call, GError **error);
@@ -32,8 +32,8 @@ typedef struct {
 #define VS_FLAG(name, variable, help) {name, 0, 0, G_OPTION_ARG_NONE, variable, help, NULL}
 
 extern const VsCommand vs_add_command, vs_convert_command, vs_doctor_command, vs_export_command,
-    vs_inspect_command, vs_methods_command, vs_new_command, vs_open_command, vs_simulate_command,
-    vs_train_command, vs_translate_command;
+    vs_frames_command, vs_inspect_command, vs_methods_command, vs_new_command, vs_open_command,
+    vs_simulate_command, vs_train_command, vs_translate_command;
 
 /* Those that edit a project. */
 extern const VsCommand vs_bring_back_command, vs_classes_command, vs_leave_out_command,

@@ -2,6 +2,7 @@
 
 #include "app/cli/content.h"
 #include "app/cli/terminal.h"
+#include "app/cli/video.h"
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
@@ -10,7 +11,8 @@ static char *out;
 static gboolean native;
 
 static const GOptionEntry options[] = {
-    VS_OPTION("out", &out, "DIR", N_("Where the PNGs go; no file there is overwritten")),
+    VS_OPTION("out", &out, "DIR",
+              N_("Where the PNGs go, or for a video also FILE.mp4; no file is overwritten")),
     VS_FLAG("native", &native,
             N_("Work at each picture's own size, not at the scale that the model was trained on")),
     G_OPTION_ENTRY_NULL,
@@ -27,6 +29,7 @@ static void describe(VsCall *call, const VsTranslateResult *result)
            g_dngettext(GETTEXT_PACKAGE, "Translated %u picture into %s, in %.3g s",
                        "Translated %u pictures into %s, at %.3g s each", result->images),
            result->images, vs_file_label(out), result->seconds_per_image);
+    vs_tell_fates(call, result->fates);
     if (count > 0)
         vs_say(call,
                g_dngettext(GETTEXT_PACKAGE,
@@ -42,11 +45,16 @@ static void describe(VsCall *call, const VsTranslateResult *result)
 
 static gboolean run(VsCall *call, GError **error)
 {
-    if (!vs_require(out, "--out DIR", error))
+    g_autoptr(VsSelection) selection =
+        vs_require(out, "--out DIR", error) ? vs_read_video_translation_options(error) : NULL;
+
+    if (!selection)
         return FALSE;
 
     g_autoptr(VsJob) job =
         vs_translate_job_new(call->engine, call->operands[0], call->operands[1], out, native);
+    if (vs_video_options_given())
+        vs_translate_job_select(job, selection);
     if (!vs_terminal_run(job, error))
         return FALSE;
     describe(call, vs_translate_job_result(job));
@@ -57,8 +65,9 @@ const VsCommand vs_translate_command = {
     .name = "translate",
     .operands = "MODEL INPUT",
     .required = "--out DIR",
-    .summary = N_("Translates a picture or folder with a run folder, .safetensors or .pth"),
+    .summary = N_("Translates a picture, video or folder with a run folder, .safetensors or .pth"),
     .options = options,
+    .more_options = vs_video_translation_options,
     .computes = TRUE,
     .in_team = TRUE,
     .run = run,

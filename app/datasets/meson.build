@@ -4,6 +4,7 @@ datasets_libraries = [media_dep, gio_dep, json_dep, math_dep]
 datasets_lib = static_library(
   'verisim-datasets',
   files(
+    '../video/frame-text.c',
     'classes.c',
     'dataset.c',
     'layout.c',

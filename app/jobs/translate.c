@@ -4,6 +4,7 @@
 #include "app/jobs/job-private.h"
 #include "app/jobs/model.h"
 #include "app/jobs/teamwork.h"
+#include "app/jobs/translate-video.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/image-file.h"
@@ -14,6 +15,7 @@ typedef struct {
     VsEngine *engine;
     char *model_path, *input, *out;
     gboolean native;
+    VsSelection *selection; /* or NULL */
     VsTranslateResult result;
 } Translate;
 
@@ -66,7 +68,8 @@ static gboolean translate_frame(guint index, gpointer data, GError **error)
     g_autoptr(VsImage) result = vs_model_translate(batch->model, source, error);
     if (!result)
         vs_file_blame(frame->image_path, error);
-    return result && vs_file_make_folder(batch->out, error) && vs_image_write(result, path, error);
+    return result && vs_file_make_folder(batch->out, error) &&
+           vs_image_write_synthetic(result, NULL, path, error);
 }
 
 static void skip(VsTranslateResult *result, const char *path, const char *cause)
@@ -84,6 +87,19 @@ static void free_skipped(gpointer file)
     g_free(file);
 }
 
+static void skip_problems(VsTranslateResult *result, const GPtrArray *problems)
+{
+    for (guint i = 0; i < problems->len; i++) {
+        const VsProblem *problem = problems->pdata[i];
+        skip(result, problem->path, problem->cause);
+    }
+}
+
+static double seconds_each(gint64 start, guint count)
+{
+    return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC / count;
+}
+
 static void count_outcomes(VsTranslateResult *result, const VsDataset *dataset, GError **unread)
 {
     for (guint i = 0; i < dataset->frames->len; i++) {
@@ -94,10 +110,7 @@ static void count_outcomes(VsTranslateResult *result, const VsDataset *dataset, 
             result->images++;
         g_clear_error(&unread[i]);
     }
-    for (guint i = 0; i < dataset->problems->len; i++) {
-        const VsProblem *problem = dataset->problems->pdata[i];
-        skip(result, problem->path, problem->cause);
-    }
+    skip_problems(result, dataset->problems);
 }
 
 /* Hashing a model takes as long as a GPU needs for many pictures, so one process goes without. */
@@ -111,13 +124,33 @@ static VsModel *open_model(const Translate *translate, GError **error)
                                  &sha256, error);
 }
 
-static gboolean run(VsJob *job, gpointer state, GError **error)
+static gboolean translate_videos(VsJob *job, Translate *translate, VsModel *model, GError **error)
 {
-    Translate *translate = state;
+    VsTranslateResult *result = &translate->result;
+    g_autoptr(VsSelection) all = vs_selection_new_for_translation();
+    g_autoptr(VsFramePlan) plan = vs_plan_frames(
+        job, translate->input, translate->selection ? translate->selection : all, error);
+    gint64 start = g_get_monotonic_time();
+
+    if (!plan || !vs_translate_frames(job, model, plan, translate->out, result->fates, error))
+        return FALSE;
+    result->images = result->fates[VS_FATE_KEPT];
+    result->seconds_per_image = seconds_each(start, result->images);
+    skip_problems(result, plan->problems);
+    return TRUE;
+}
+
+static gboolean translate_pictures(VsJob *job, Translate *translate, VsModel *model, GError **error)
+{
     VsTranslateResult *result = &translate->result;
     const VsTeam *team = vs_engine_team(translate->engine);
-    g_autoptr(VsModel) model = open_model(translate, error);
-    g_autoptr(VsDataset) dataset = model ? vs_dataset_list(translate->input, error) : NULL;
+    g_autoptr(VsDataset) dataset = vs_dataset_list(translate->input, error);
+
+    if (dataset && (translate->selection || vs_out_is_video(translate->out)))
+        return vs_fail(
+            error, VS_ERROR_INVALID_SETTING,
+            _("%s holds pictures. Only from a video can frames be chosen, or a video be made"),
+            vs_file_label(translate->input));
 
     /* The last check also keeps every rank from writing until all have looked. */
     if (!dataset || !check_out(translate, dataset->frames, error) ||
@@ -140,9 +173,22 @@ static gboolean run(VsJob *job, gpointer state, GError **error)
         return vs_fail(error, VS_ERROR_BAD_INPUT, _("Nothing was translated. %s: %s"),
                        vs_file_label(first->path), first->cause);
     }
-    result->seconds_per_image =
-        (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC / result->images;
+    result->seconds_per_image = seconds_each(start, result->images);
     return TRUE;
+}
+
+static gboolean run(VsJob *job, gpointer state, GError **error)
+{
+    Translate *translate = state;
+    g_autoptr(VsModel) model = open_model(translate, error);
+
+    if (!model)
+        return FALSE;
+    if (!vs_path_is_footage(translate->input))
+        return translate_pictures(job, translate, model, error);
+    /* Each frame is decoded from those before it, so one rank takes them all. */
+    return vs_engine_team(translate->engine)->rank > 0 ||
+           translate_videos(job, translate, model, error);
 }
 
 static void free_translate(gpointer state)
@@ -153,6 +199,7 @@ static void free_translate(gpointer state)
     g_free(translate->model_path);
     g_free(translate->input);
     g_free(translate->out);
+    g_clear_pointer(&translate->selection, vs_selection_free);
     g_ptr_array_unref(translate->result.skipped);
     g_free(translate);
 }
@@ -171,6 +218,14 @@ VsJob *vs_translate_job_new(VsEngine *engine, const char *model, const char *inp
                              .native = native,
                              .result.skipped = g_ptr_array_new_with_free_func(free_skipped)};
     return vs_job_new(&kind, translate);
+}
+
+void vs_translate_job_select(VsJob *job, const VsSelection *selection)
+{
+    Translate *translate = vs_job_state(job, &kind);
+
+    g_return_if_fail(!translate->selection);
+    translate->selection = vs_selection_copy(selection);
 }
 
 const VsTranslateResult *vs_translate_job_result(VsJob *job)

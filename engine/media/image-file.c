@@ -25,6 +25,11 @@ static VsImage *lay_over_black(const VsRaster *raster, GError **error)
     return image;
 }
 
+VsImage *vs_raster_to_image(VsRaster *raster, GError **error)
+{
+    return vs_raster_turn(raster, error) ? lay_over_black(raster, error) : NULL;
+}
+
 static VsImage *read_image(const char *path, int side, int *orientation, GError **error)
 {
     g_auto(VsRaster) raster = {0};
@@ -32,7 +37,7 @@ static VsImage *read_image(const char *path, int side, int *orientation, GError 
     if (!vs_raster_read(path, (VsRasterRequest){.side = side}, &raster, error))
         return NULL;
 
-    VsImage *image = vs_raster_turn(&raster, error) ? lay_over_black(&raster, error) : NULL;
+    VsImage *image = vs_raster_to_image(&raster, error);
 
     if (!image)
         vs_file_blame(path, error);
@@ -67,7 +72,7 @@ VsImage *vs_image_read_reduced(const char *path, int side, GError **error)
     return vs_image_resize(image, NULL, (VsSize){MAX(width, 1), MAX(height, 1)}, error);
 }
 
-static VsRaster as_raster(const VsImage *image)
+VsRaster vs_image_as_raster(const VsImage *image)
 {
     return (VsRaster){.size = {image->width, image->height},
                       .channels = 3,
@@ -77,7 +82,7 @@ static VsRaster as_raster(const VsImage *image)
 
 gboolean vs_image_write(const VsImage *image, const char *path, GError **error)
 {
-    VsRaster raster = as_raster(image);
+    VsRaster raster = vs_image_as_raster(image);
 
     return vs_raster_write(&raster, path, error);
 }
@@ -85,7 +90,7 @@ gboolean vs_image_write(const VsImage *image, const char *path, GError **error)
 gboolean vs_image_write_synthetic(const VsImage *image, const char *const *text, const char *path,
                                   GError **error)
 {
-    VsRaster raster = as_raster(image);
+    VsRaster raster = vs_image_as_raster(image);
 
     return vs_raster_write_synthetic(&raster, text, path, error);
 }

@@ -28,6 +28,10 @@ gboolean vs_raster_read(const char *path, VsRasterRequest request, VsRaster *ras
                         GError **error);
 /* Applies its orientation to its samples and size. */
 gboolean vs_raster_turn(VsRaster *raster, GError **error);
+/* It borrows the pixels, so it must not be cleared. */
+VsRaster vs_image_as_raster(const VsImage *image);
+/* Turns a raster of 8-bit RGB or RGBA, and lays it over black. */
+VsImage *vs_raster_to_image(VsRaster *raster, GError **error);
 gboolean vs_raster_write(const VsRaster *raster, const char *path, GError **error);
 /* As vs_image_write_synthetic(). */
 gboolean vs_raster_write_synthetic(const VsRaster *raster, const char *const *text,

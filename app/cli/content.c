@@ -13,7 +13,7 @@ static void say_classes(VsCall *call, const GPtrArray *classes, gboolean color_m
                                      : g_strdup_printf("%u", class->value);
 
         if (class->ignored)
-            vs_say(call, _("  %8s          ignored"), value);
+            vs_say(call, _("  %8s ignored  %s"), value, class->name);
         else
             vs_say(call, "  %8s  %5.1f%%  %s", value, 100 * class->share, class->name);
     }
@@ -22,15 +22,15 @@ static void say_classes(VsCall *call, const GPtrArray *classes, gboolean color_m
 void vs_say_frames(VsCall *call, const char *title, const GPtrArray *frames,
                    const GPtrArray *classes)
 {
-    guint masks = 0, blanks = 0, splits[VS_SPLIT_COUNT] = {0};
+    guint masks = 0, left_out = 0, splits[VS_SPLIT_COUNT] = {0};
     gboolean color_masks = FALSE;
 
     for (guint i = 0; i < frames->len; i++) {
         const VsFrame *frame = frames->pdata[i];
         masks += frame->mask_path != NULL;
         color_masks |= frame->dataset->color_masks;
-        if (frame->blank)
-            blanks++;
+        if (frame->left_out || frame->blank)
+            left_out++;
         else
             splits[frame->split]++;
     }
@@ -38,8 +38,8 @@ void vs_say_frames(VsCall *call, const char *title, const GPtrArray *frames,
            g_dngettext(GETTEXT_PACKAGE, "%s: %u frame, %u with a mask",
                        "%s: %u frames, %u with a mask", frames->len),
            title, frames->len, masks);
-    vs_say(call, _("  %u train, %u validation, %u test, %u blank and left out"),
-           splits[VS_SPLIT_TRAIN], splits[VS_SPLIT_VALIDATION], splits[VS_SPLIT_TEST], blanks);
+    vs_say(call, _("  %u train, %u validation, %u test, %u left out"), splits[VS_SPLIT_TRAIN],
+           splits[VS_SPLIT_VALIDATION], splits[VS_SPLIT_TEST], left_out);
     if (classes->len > 0)
         vs_say(call, _("     value   share  class"));
     say_classes(call, classes, color_masks);

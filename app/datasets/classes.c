@@ -4,24 +4,36 @@
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
-#include <json-glib/json-glib.h>
 #include <math.h>
 
 enum {
-    MOST_COLORS = 256, /* in one mask */
-    MOST_NUMBERS = 4096,
-    UNSURE = 255,       /* the customary value of pixels without a class */
+    MOST_COLORS = 256,  /* in one mask */
     SMALL_NUMBERS = 32, /* classes start below this where values are numbers, not shades of grey */
-    LARGEST_NAMES_FILE = 1 << 20,
 };
 
-#define NO_COLOR G_MAXUINT32
+gboolean vs_mask_check_size(VsSize mask, VsSize frame, GError **error)
+{
+    return (mask.width == frame.width && mask.height == frame.height) ||
+           vs_fail(error, VS_ERROR_BAD_INPUT, _("The mask is %dx%d, but its frame is %dx%d"),
+                   mask.width, mask.height, frame.width, frame.height);
+}
+
+gboolean vs_classes_check_count(guint count, const char *path, GError **error)
+{
+    if (count <= VS_MAX_CLASSES)
+        return TRUE;
+    vs_fail(error, VS_ERROR_BAD_INPUT, _("A dataset may have no more than %d classes"),
+            VS_MAX_CLASSES);
+    if (path)
+        vs_file_blame(path, error);
+    return FALSE;
+}
 
 GArray *vs_mask_tally(const VsMask *mask, const VsMaskFormat *format, GError **error)
 {
     g_autoptr(GArray) tallies = g_array_new(FALSE, FALSE, sizeof(VsTally));
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-    guint most = format->kind == VS_MASK_COLOR ? MOST_COLORS : MOST_NUMBERS;
+    guint most = format->kind == VS_MASK_COLOR ? MOST_COLORS : VS_MAX_CLASSES;
     gsize area = (gsize)mask->width * mask->height;
 
     for (gsize start = 0, end = 0; start < area; start = end) {
@@ -63,15 +75,25 @@ static VsClass *need_class(VsDataset *dataset, guint32 value)
     if (class)
         return class;
     class = g_new(VsClass, 1);
-    *class = (VsClass){.value = value, .color = NO_COLOR, .shared = -1};
+    *class = (VsClass){.value = value, .color = VS_NO_COLOR, .shared = -1};
     while (place > 0 && vs_class_compare(dataset->classes->pdata[place - 1], class) > 0)
         place--;
     g_ptr_array_insert(dataset->classes, (int)place, class);
     return class;
 }
 
-void vs_classes_count(VsDataset *dataset, const GArray *tallies, VsMaskKind kind, gboolean blank)
+gboolean vs_classes_count(VsDataset *dataset, const GArray *tallies, VsMaskKind kind,
+                          gboolean blank, GError **error)
 {
+    guint count = dataset->classes->len;
+
+    for (guint i = 0; i < tallies->len; i++) {
+        const VsTally *tally = &g_array_index(tallies, VsTally, i);
+
+        count += !vs_dataset_class(dataset, dataset->color_masks ? tally->color : tally->value);
+    }
+    if (!vs_classes_check_count(count, NULL, error))
+        return FALSE;
     for (guint i = 0; i < tallies->len; i++) {
         const VsTally *tally = &g_array_index(tallies, VsTally, i);
         VsClass *class = need_class(dataset, dataset->color_masks ? tally->color : tally->value);
@@ -83,108 +105,17 @@ void vs_classes_count(VsDataset *dataset, const GArray *tallies, VsMaskKind kind
         class->pixels += blank ? 0 : tally->pixels;
         class->frames += !blank;
     }
-}
-
-static gboolean parse_color(const char *text, guint32 *color)
-{
-    guint64 number;
-
-    if (strlen(text) != 7 || text[0] != '#' ||
-        !g_ascii_string_to_unsigned(text + 1, 16, 0, 0xffffff, &number, NULL))
-        return FALSE;
-    *color = (guint32)number;
-    return TRUE;
-}
-
-static JsonNode *member_of_type(JsonObject *object, const char *key, GType type)
-{
-    JsonNode *node = json_object_get_member(object, key);
-
-    return node && json_node_get_value_type(node) == type ? node : NULL;
-}
-
-/* `class->name` stays the node's. */
-static gboolean parse_entry(JsonNode *node, VsClass *class)
-{
-    if (!JSON_NODE_HOLDS_OBJECT(node))
-        return FALSE;
-
-    JsonObject *entry = json_node_get_object(node);
-    JsonNode *name = member_of_type(entry, "name", G_TYPE_STRING);
-    JsonNode *color = member_of_type(entry, "color", G_TYPE_STRING);
-    JsonNode *number = member_of_type(entry, "value", G_TYPE_INT64);
-    JsonNode *ignored = member_of_type(entry, "ignored", G_TYPE_BOOLEAN);
-
-    *class = (VsClass){.color = NO_COLOR, .ignored = ignored && json_node_get_boolean(ignored)};
-    if (!name || (color && !parse_color(json_node_get_string(color), &class->color)))
-        return FALSE;
-
-    gint64 value = number ? json_node_get_int(number) : class->color;
-
-    class->value = (guint32)value;
-    class->name = (char *)json_node_get_string(name);
-    return value >= 0 && value <= 0xffffff && *class->name;
-}
-
-static JsonArray *find_entries(JsonNode *root)
-{
-    JsonNode *list = root && JSON_NODE_HOLDS_OBJECT(root)
-                         ? member_of_type(json_node_get_object(root), "classes", JSON_TYPE_ARRAY)
-                         : NULL;
-    JsonArray *entries = list ? json_node_get_array(list) : NULL;
-    VsClass entry;
-
-    for (guint i = 0; entries && i < json_array_get_length(entries); i++)
-        if (!parse_entry(json_array_get_element(entries, i), &entry))
-            return NULL;
-    return entries;
-}
-
-static gboolean read_names(VsDataset *dataset, const char *path, GError **error)
-{
-    g_autoptr(GBytes) bytes = vs_file_read(path, LARGEST_NAMES_FILE, error);
-    g_autoptr(JsonParser) parser = json_parser_new();
-
-    if (!bytes)
-        return FALSE;
-
-    gsize size;
-    const char *text = g_bytes_get_data(bytes, &size);
-    gsize mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    gboolean parsed =
-        size > mark && json_parser_load_from_data(parser, text + mark, (gssize)(size - mark), NULL);
-    JsonArray *entries = parsed ? find_entries(json_parser_get_root(parser)) : NULL;
-
-    if (!entries)
-        return vs_fail(error, VS_ERROR_BAD_INPUT,
-                       _("The classes go unnamed, since it is not UTF-8 "
-                         "JSON of the form %s"),
-                       "{\"classes\": [{\"value\": 1, \"name\": \"liver\"}]}");
-    for (guint i = 0; i < json_array_get_length(entries); i++) {
-        VsClass entry = {0};
-
-        parse_entry(json_array_get_element(entries, i), &entry);
-
-        VsClass *class = need_class(dataset, entry.value);
-
-        g_free(class->name);
-        class->name = g_utf8_make_valid(entry.name, -1);
-        class->named = TRUE;
-        class->ignored = entry.ignored;
-        if (entry.color != NO_COLOR)
-            class->color = entry.color;
-    }
     return TRUE;
 }
 
 /* 255 is a class in masks of black and white, or of evenly spread greys. */
-static gboolean has_small_numbers(const VsDataset *dataset)
+static gboolean has_small_numbers(const GPtrArray *classes)
 {
-    for (guint i = 0; !dataset->color_masks && i < dataset->classes->len; i++) {
-        const VsClass *class = dataset->classes->pdata[i];
+    for (guint i = 0; i < classes->len; i++) {
+        const VsClass *class = classes->pdata[i];
 
-        if (class->value > 0)
-            return class->value < SMALL_NUMBERS;
+        if (class->value > 0 && class->value < SMALL_NUMBERS)
+            return TRUE;
     }
     return FALSE;
 }
@@ -226,21 +157,33 @@ void vs_classes_set_shares(GPtrArray *classes)
     }
 }
 
-void vs_classes_describe(VsDataset *dataset, const char *names)
+void vs_classes_describe(VsDataset *dataset, const GPtrArray *declared, gboolean complete)
 {
-    g_autoptr(GError) error = NULL;
+    for (guint i = 0; i < dataset->classes->len; i++) {
+        VsClass *class = dataset->classes->pdata[i];
 
-    if (names && !read_names(dataset, names, &error))
-        vs_dataset_add_problem(dataset, VS_PROBLEM_UNREADABLE, names,
-                               g_strdup(vs_file_cause(names, error)));
+        class->ignored =
+            complete || (class->value == VS_UNSURE && !dataset->color_masks &&
+                         (has_small_numbers(dataset->classes) || has_small_numbers(declared)));
+    }
+    for (guint i = 0; i < declared->len; i++) {
+        const VsClass *given = declared->pdata[i];
+        VsClass *class = need_class(dataset, given->value);
+
+        g_set_str(&class->name, given->name);
+        class->named = given->named;
+        class->ignored = given->ignored;
+        if (given->color != VS_NO_COLOR)
+            class->color = given->color;
+    }
     for (guint i = 0; i < dataset->classes->len; i++) {
         VsClass *class = dataset->classes->pdata[i];
 
         if (!class->named) {
+            g_free(class->name);
             class->name = vs_class_plain_name(dataset, class->value);
-            class->ignored = class->value == UNSURE && has_small_numbers(dataset);
         }
-        if (class->color == NO_COLOR)
+        if (class->color == VS_NO_COLOR)
             class->color = legend_color(class->value);
     }
     vs_classes_set_shares(dataset->classes);

@@ -1,7 +1,14 @@
-/* The classes of a dataset: what its masks hold, and what its classes.json calls them. */
+/* The classes of a dataset: what its masks hold, and what they are called. */
 #pragma once
 
 #include "app/datasets/dataset.h"
+
+enum {
+    VS_MAX_CLASSES = 4096,
+    VS_UNSURE = 255, /* the customary value of pixels without a class */
+};
+
+#define VS_NO_COLOR G_MAXUINT32
 
 typedef struct {
     guint32 value;
@@ -9,15 +16,20 @@ typedef struct {
     guint32 pixels;
 } VsTally;
 
+gboolean vs_mask_check_size(VsSize mask, VsSize frame, GError **error);
+/* Fails, blaming `path` unless that is NULL, if `count` is above the limit. */
+gboolean vs_classes_check_count(guint count, const char *path, GError **error);
+
 /* A VsTally for each value in `mask`. Fails if there are too many for them to be classes. */
 GArray *vs_mask_tally(const VsMask *mask, const VsMaskFormat *format, GError **error);
 
 /* Counts one mask of `kind` into the classes, once `color_masks` is settled. The values of a blank
- * frame become classes, but add nothing to them. */
-void vs_classes_count(VsDataset *dataset, const GArray *tallies, VsMaskKind kind, gboolean blank);
-/* Gives the counted classes their names, colours and shares. `names` is a classes.json, or NULL;
- * a bad one becomes a problem. */
-void vs_classes_describe(VsDataset *dataset, const char *names);
+ * frame become classes, but add nothing to them. Fails, counting nothing, if they get too many. */
+gboolean vs_classes_count(VsDataset *dataset, const GArray *tallies, VsMaskKind kind,
+                          gboolean blank, GError **error);
+/* Gives the counted classes their names, colours and shares. Of two VsClass in `declared` with one
+ * value, the later counts. If those are `complete`, all others are ignored. */
+void vs_classes_describe(VsDataset *dataset, const GPtrArray *declared, gboolean complete);
 
 /* Sets `share` in an array of VsClass from their pixels. */
 void vs_classes_set_shares(GPtrArray *classes);

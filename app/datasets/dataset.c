@@ -1,5 +1,6 @@
 #include "app/datasets/dataset.h"
 
+#include "app/datasets/label.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/image-file.h"
@@ -122,6 +123,24 @@ const VsClass *vs_dataset_class(const VsDataset *dataset, guint32 value)
     return NULL;
 }
 
+guint64 vs_image_fingerprint(const VsImage *image)
+{
+    gsize size = (gsize)image->width * image->height * 3;
+    guint64 sum = (guint64)image->width << 32 | (guint64)image->height;
+
+    for (gsize done = 0; done < size; done += sizeof sum) {
+        guint64 word = 0;
+
+        if (size - done >= sizeof word)
+            memcpy(&word, image->pixels + done, sizeof word);
+        else
+            memcpy(&word, image->pixels + done, size - done);
+        sum = (sum ^ GUINT64_FROM_LE(word)) * 0x9e3779b97f4a7c15;
+        sum ^= sum >> 29;
+    }
+    return sum ? sum : 1;
+}
+
 VsImage *vs_frame_read_image(const VsFrame *frame, GError **error)
 {
     g_autoptr(VsImage) image = vs_image_read(frame->image_path, error);
@@ -135,58 +154,21 @@ VsImage *vs_frame_read_image(const VsFrame *frame, GError **error)
     return NULL;
 }
 
-/* A mask that fits is upright. One that fits sideways was drawn on the picture as it is stored. */
-static VsMask *read_upright_mask(const VsFrame *frame, VsMaskFormat *format, GError **error)
-{
-    g_autoptr(VsMask) mask = vs_mask_read(frame->mask_path, format, error);
-    int orientation;
-
-    if (!mask || mask->width == mask->height || mask->width != frame->size.height ||
-        mask->height != frame->size.width)
-        return g_steal_pointer(&mask);
-
-    g_autoptr(VsImage) image = vs_image_read_turned(frame->image_path, &orientation, error);
-
-    return image ? vs_mask_read_turned(frame->mask_path, orientation, format, error) : NULL;
-}
-
-static void merge_classes(const VsDataset *dataset, VsMask *mask)
-{
-    const VsClass *class = NULL;
-    gboolean any = FALSE;
-
-    for (guint i = 0; i < dataset->classes->len; i++)
-        any |= ((const VsClass *)dataset->classes->pdata[i])->merged;
-    for (gsize i = 0; any && i < (gsize)mask->width * mask->height; i++) {
-        if (!class || class->value != mask->values[i])
-            class = vs_dataset_class(dataset, mask->values[i]);
-        if (class && class->merged)
-            mask->values[i] = class->merged_into;
-    }
-}
-
 VsMask *vs_frame_read_mask(const VsFrame *frame, VsMaskFormat *format, GError **error)
 {
     g_return_val_if_fail(frame->mask_path, NULL);
 
     VsMaskFormat stored;
-    g_autoptr(VsMask) mask = read_upright_mask(frame, &stored, error);
+    g_autoptr(VsMask) mask = vs_label_read(frame, &stored, error);
 
     if (!mask)
         return NULL;
-    if (mask->width != frame->size.width || mask->height != frame->size.height) {
-        vs_fail(error, VS_ERROR_BAD_INPUT, _("The mask is %dx%d, but its frame is %dx%d"),
-                mask->width, mask->height, frame->size.width, frame->size.height);
-        vs_file_blame(frame->mask_path, error);
-        return NULL;
-    }
     if (frame->dataset->color_masks && stored.kind != VS_MASK_COLOR) {
         for (gsize i = 0; i < (gsize)mask->width * mask->height; i++)
             mask->values[i] = vs_mask_color(&stored, mask->values[i]);
         stored.kind = VS_MASK_COLOR;
         stored.palette_size = 0;
     }
-    merge_classes(frame->dataset, mask);
     if (format)
         *format = stored;
     return g_steal_pointer(&mask);

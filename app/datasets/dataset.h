@@ -21,8 +21,6 @@ typedef struct {
     guint frames;
     double share; /* of the pixels that have a class, from 0 to 1; 0 if ignored */
     int shared;   /* in a project, a number that its match in the other domain has too; else -1 */
-    gboolean merged;     /* by the user: its pixels are read as `merged_into` */
-    guint32 merged_into; /* the value of a class that is not itself merged */
 } VsClass;
 
 /* Projects store these numbers, so new kinds go last. */
@@ -114,10 +112,13 @@ void vs_frame_free(VsFrame *frame);
 /* What `value` means in the masks of `dataset`, or NULL. */
 const VsClass *vs_dataset_class(const VsDataset *dataset, guint32 value);
 
+/* What a frame of these pixels has as its `fingerprint`. Never 0. */
+guint64 vs_image_fingerprint(const VsImage *image);
+
 /* These run on any thread, and fail if the file no longer has the frame's size. */
 VsImage *vs_frame_read_image(const VsFrame *frame, GError **error);
-/* The frame must have a mask. Its values are those of its dataset's classes, after merging, and
- * `format`, which may be NULL, is what vs_mask_write() needs to export it. */
+/* The frame must have a mask. Its values are those of its dataset's classes, and `format`, which
+ * may be NULL, is what vs_mask_write() needs to export it. */
 VsMask *vs_frame_read_mask(const VsFrame *frame, VsMaskFormat *format, GError **error);
 /* The same with each value replaced by its class's `shared`, or G_MAXUINT32: for a trainer. */
 VsMask *vs_frame_read_shared_mask(const VsFrame *frame, GError **error);

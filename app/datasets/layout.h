@@ -1,9 +1,9 @@
-/* Which files of a folder are frames, and which mask, group and split each one has. */
+/* Which files of a folder are frames, and what goes with each of them. */
 #pragma once
 
-#include "app/datasets/scan.h"
+#include "app/datasets/survey.h"
 
-/* A dataset from names alone, with no sizes or classes, and perhaps no frames. `masks` says whether
- * to pair them with masks: those of `mask_folder`, or without one, those that it finds. */
-VsDataset *vs_layout_read(const char *path, gboolean masks, const char *mask_folder,
-                          GCancellable *cancellable, GError **error);
+/* Fills the survey's dataset with frames that have no sizes yet, or perhaps with none. Without a
+ * `monitor` it stops once they have names and groups. */
+gboolean vs_layout_read(VsSurvey *survey, const char *path, const VsScanMonitor *monitor,
+                        GError **error);

@@ -1,6 +1,7 @@
 #include "app/datasets/names.h"
 
 #include "app/datasets/paths.h"
+#include "engine/media/video.h"
 
 #include <string.h>
 
@@ -11,8 +12,11 @@ enum { LONGEST_NAME = 240 };
 
 static const char *const *const mask_words =
     WORDS("mask", "masks", "label", "labels", "gt", "segmentation");
-static const char *const *const geometry_words =
-    WORDS("depth", "depths", "normals", "flow", "occlusion");
+static const char *const *const more_mask_words =
+    WORDS("semseg", "seg", "segs", "segmentations", "annotation", "annotations", "ann", "anno",
+          "lbl", "lbls", "gts", "groundtruth", "ground", "truth", "map", "maps", "dir");
+static const char *const *const frame_words =
+    WORDS("images", "image", "imgs", "img", "img_dir", "frames", "rgb");
 
 static gboolean is_among(const char *word, const char *const *words)
 {
@@ -51,16 +55,22 @@ static VsContent word_content(const char *word)
 {
     if (is_among(word, mask_words))
         return VS_CONTENT_MASKS;
-    return is_among(word, geometry_words) ? VS_CONTENT_GEOMETRY : VS_CONTENT_UNKNOWN;
+    if (is_among(word, WORDS("depth", "depths")))
+        return VS_CONTENT_DEPTH;
+    return is_among(word, WORDS("normals", "flow", "occlusion")) ? VS_CONTENT_GEOMETRY
+                                                                 : VS_CONTENT_UNKNOWN;
 }
 
 VsContent vs_folder_content(const char *name)
 {
-    if (is_among(name, WORDS("images", "image", "imgs", "img", "img_dir", "frames", "rgb")))
+    if (is_among(name, frame_words))
         return VS_CONTENT_FRAMES;
-    if (is_among(name, WORDS("semseg", "seg", "segmentations", "annotations", "ann_dir",
-                             "semantic_maps", "ground_truth")))
+    if (is_among(name,
+                 WORDS("semseg", "seg", "segmentations", "annotations", "ann_dir", "semantic_maps",
+                       "ground_truth", "groundtruth", "ground truth", "SegmentationClass")))
         return VS_CONTENT_MASKS;
+    if (is_among(name, WORDS("depth_maps", "depthmaps")))
+        return VS_CONTENT_DEPTH;
     return word_content(last_word(name));
 }
 
@@ -72,6 +82,21 @@ char *vs_folder_title(const char *folder)
     return g_utf8_make_valid(vs_path_name(tells ? folder : parent), -1);
 }
 
+char *vs_folder_find_file(const char *folder, const char *name)
+{
+    g_autofree char *inside = g_build_filename(folder, name, NULL);
+    g_autofree char *parent = g_path_get_dirname(folder);
+    VsSplit split;
+
+    if (g_file_test(inside, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&inside);
+    if (vs_folder_content(vs_path_name(folder)) != VS_CONTENT_UNKNOWN ||
+        (vs_folder_split(vs_path_name(folder), &split) &&
+         vs_folder_content(vs_path_name(parent)) != VS_CONTENT_UNKNOWN))
+        return vs_folder_find_file(parent, name);
+    return NULL;
+}
+
 VsContent vs_stem_content(const char *stem)
 {
     g_autofree char *first = first_word(stem);
@@ -80,34 +105,88 @@ VsContent vs_stem_content(const char *stem)
     return content != VS_CONTENT_UNKNOWN ? content : word_content(first);
 }
 
-char *vs_stem_of_frame(const char *mask_stem)
+gboolean vs_word_is_role(const char *word)
 {
-    const char *last = last_word(mask_stem);
-    gboolean marked =
-        is_among(last, mask_words) || is_among(last, WORDS("seg")) || vs_name_is_picture(mask_stem);
+    return word_content(word) != VS_CONTENT_UNKNOWN || is_among(word, more_mask_words) ||
+           is_among(word, frame_words) || is_among(word, WORDS("frame", "png", "jpg", "jpeg"));
+}
 
-    if (marked && last > mask_stem + 1 && strchr("_-. ", last[-1]))
-        return g_strndup(mask_stem, last - 1 - mask_stem);
-    return g_strdup(mask_stem);
+int vs_word_merit(const char *word)
+{
+    if (is_among(word, WORDS("watershed", "semantic", "semseg", "class", "classes", "index",
+                             "indexed", "id", "ids", "labelids", "segmentationclass")))
+        return 1;
+    if (is_among(word, WORDS("color", "colour", "colored", "coloured", "rgb")))
+        return -1;
+    if (is_among(word, WORDS("instance", "instances", "inst", "instanceids", "insseg", "object",
+                             "objects", "segmentationobject", "overlay", "overlays", "preview",
+                             "vis", "viz", "visualization", "edge", "edges", "boundary", "scribble",
+                             "scribbles", "pred", "prediction", "predictions")))
+        return -3;
+    return 0;
+}
+
+static gboolean is_letter(char byte)
+{
+    return g_ascii_isalpha(byte) || (guchar)byte >= 0x80;
+}
+
+char *vs_name_key(const char *name)
+{
+    gboolean wide = !g_str_is_ascii(name) && g_utf8_validate(name, -1, NULL);
+    g_autofree char *composed = wide ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : NULL;
+    g_autofree char *lower = wide ? g_utf8_casefold(composed, -1) : g_ascii_strdown(name, -1);
+    GString *key = g_string_sized_new(strlen(lower) + 8);
+
+    for (const char *start = lower, *end; *start; start = end) {
+        while (*start == '0' && g_ascii_isdigit(start[1]))
+            start++;
+        end = start + 1;
+        if (!g_ascii_isdigit(*start) && !is_letter(*start))
+            continue;
+        while (is_letter(*start) ? is_letter(*end) : g_ascii_isdigit(*end))
+            end++;
+        if (key->len)
+            g_string_append_c(key, ' ');
+        g_string_append_len(key, start, end - start);
+    }
+    return g_string_free_and_steal(key);
+}
+
+GStrv vs_name_words(const char *name)
+{
+    g_autofree char *key = vs_name_key(name);
+
+    return g_strsplit(key, " ", -1);
+}
+
+gboolean vs_name_has_extension(const char *name, const char *wanted)
+{
+    return g_ascii_strcasecmp(extension(name), wanted) == 0;
 }
 
 gboolean vs_name_is_litter(const char *name)
 {
     return name[0] == '.' || g_str_has_suffix(name, "~") ||
            is_among(name, WORDS("__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information",
-                                "lost+found"));
+                                "lost+found", "Thumbs.db", "ehthumbs.db", "desktop.ini"));
 }
 
 gboolean vs_name_is_picture(const char *name)
 {
-    return is_among(extension(name), WORDS("png", "jpg", "jpeg", "jpe", "jfif"));
+    return is_among(extension(name), WORDS("png", "jpg", "jpeg", "jpe", "jfif", "tif", "tiff"));
+}
+
+gboolean vs_name_is_document(const char *name)
+{
+    return is_among(extension(name), WORDS("json", "txt", "csv", "yaml", "yml", "xml", "xlsx"));
 }
 
 gboolean vs_name_is_other_media(const char *name)
 {
-    return is_among(extension(name), WORDS("avi", "avif", "bmp", "dcm", "exr", "gif", "heic", "jp2",
-                                           "jxl", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg", "pgm",
-                                           "ppm", "tga", "tif", "tiff", "webm", "webp", "wmv"));
+    return vs_name_is_video(name) ||
+           is_among(extension(name), WORDS("avif", "bmp", "dcm", "exr", "gif", "heic", "jp2", "jxl",
+                                           "pgm", "ppm", "tga", "webp"));
 }
 
 gboolean vs_folder_split(const char *name, VsSplit *split)
@@ -139,6 +218,16 @@ char *vs_stem_video(const char *stem)
     return g_regex_match(pattern, stem, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
+char *vs_video_group(const char *path)
+{
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *stem = vs_path_stem(absolute);
+
+    if (g_regex_match_simple("^(vid|video)[0-9]{2,3}$", stem, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return g_strconcat("video", strpbrk(stem, "0123456789"), NULL);
+    return g_utf8_make_valid(stem, -1);
+}
+
 GHashTable *vs_name_set_new(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -161,12 +250,16 @@ char *vs_name_set_claim(GHashTable *set, const char *wanted)
     while (strlen(safe) > LONGEST_NAME)
         *g_utf8_prev_char(safe + strlen(safe)) = '\0';
 
-    char *name = g_strdup(safe);
+    /* Each name remembers the last number that was put behind it, so that none is tried twice. */
+    char *folded = g_utf8_casefold(safe, -1), *name = g_strdup(safe);
+    int number = MAX(GPOINTER_TO_INT(g_hash_table_lookup(set, folded)), 1);
 
-    for (int number = 2; vs_name_set_has(set, name); number++) {
+    while (vs_name_set_has(set, name)) {
         g_free(name);
-        name = g_strdup_printf("%s-%d", safe, number);
+        name = g_strdup_printf("%s-%d", safe, ++number);
     }
-    g_hash_table_add(set, g_utf8_casefold(name, -1));
+    if (number > 1)
+        g_hash_table_insert(set, g_utf8_casefold(name, -1), NULL);
+    g_hash_table_insert(set, folded, GINT_TO_POINTER(number));
     return name;
 }

@@ -7,20 +7,33 @@ typedef enum {
     VS_CONTENT_UNKNOWN,
     VS_CONTENT_FRAMES,
     VS_CONTENT_MASKS,
-    VS_CONTENT_GEOMETRY, /* depth, normals or flow */
+    VS_CONTENT_DEPTH,
+    VS_CONTENT_GEOMETRY, /* normals, flow or occlusion */
 } VsContent;
 
 VsContent vs_folder_content(const char *name);
 /* The name of an absolute `folder`, or its parent's for one such as "images". */
 char *vs_folder_title(const char *folder);
+/* The file `name` in `folder`, or beside it if that is a folder of images or masks. Else NULL. */
+char *vs_folder_find_file(const char *folder, const char *name);
 /* By the word that a stem begins or ends with, as in "mask00" and "frame_7_depth". */
 VsContent vs_stem_content(const char *stem);
-/* The stem of the frame that a mask of this stem is for: "7" for "7_mask" and for "7.jpg". */
-char *vs_stem_of_frame(const char *mask_stem);
+/* Whether a word only says what a file or folder holds, as "img" and "lbl" do. */
+gboolean vs_word_is_role(const char *word);
+/* Above 0 if a word speaks for class masks, as "semantic" does, and below 0 if against. */
+int vs_word_merit(const char *word);
+
+/* Its runs of letters, in lower case, and of digits, without padding: "Img_007" has img and 7. */
+GStrv vs_name_words(const char *name);
+/* Those between spaces: equal for two spellings of one name. */
+char *vs_name_key(const char *name);
+gboolean vs_name_has_extension(const char *name, const char *extension);
 
 /* Whether a system or an archiver left it behind. */
 gboolean vs_name_is_litter(const char *name);
 gboolean vs_name_is_picture(const char *name);
+/* Whether it is text or a table, such as labels and poses come in. */
+gboolean vs_name_is_document(const char *name);
 /* Whether it is a picture or video of a format that is not read. */
 gboolean vs_name_is_other_media(const char *name);
 
@@ -28,6 +41,8 @@ gboolean vs_name_is_other_media(const char *name);
 gboolean vs_folder_split(const char *name, VsSplit *split);
 /* "video01" for "video01_000123", or NULL if the stem names no video. */
 char *vs_stem_video(const char *stem);
+/* The group of a video file: its stem, with Cholec80's VID01 spelt video01 as its frames are. */
+char *vs_video_group(const char *path);
 
 /* A set of names that differ in more than case, so that any file system keeps them apart. */
 GHashTable *vs_name_set_new(void);

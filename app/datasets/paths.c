@@ -38,16 +38,23 @@ char *vs_path_relative(const char *path, const char *folder)
     g_autofree char *common = g_strdup(folder);
     GString *way = g_string_new(NULL);
 
-    while (!vs_path_is_within(path, common)) {
-        char *slash = strrchr(common, '/');
-
-        slash[slash == common] = '\0';
-        g_string_append(way, "../");
-    }
+    vs_path_widen(common, path);
+    for (const char *next = folder + strlen(common); *next; next++)
+        if (next[-1] == '/')
+            g_string_append(way, "../");
 
     const char *rest = path + strlen(common);
 
     return g_string_free_and_steal(g_string_append(way, rest + (*rest == '/')));
+}
+
+void vs_path_widen(char *folder, const char *path)
+{
+    while (!vs_path_is_within(path, folder)) {
+        char *slash = strrchr(folder, '/');
+
+        slash[slash == folder] = '\0';
+    }
 }
 
 char *vs_path_after_move(const char *was, const char *way, const char *project_folder)

@@ -11,6 +11,8 @@ char *vs_path_real(const char *path);
 gboolean vs_path_is_within(const char *path, const char *folder);
 /* The way from `folder` to `path`, both absolute. g_canonicalize_filename() undoes it. */
 char *vs_path_relative(const char *path, const char *folder);
+/* Shortens `folder` in place until `path` lies within it. */
+void vs_path_widen(char *folder, const char *path);
 /* Where something is now that lay at `was`, and at `way` from a project that may have moved since,
  * with it or without. */
 char *vs_path_after_move(const char *was, const char *way, const char *project_folder);

@@ -1,18 +1,20 @@
 #include "app/datasets/scan.h"
 
+#include "app/datasets/class-files.h"
 #include "app/datasets/classes.h"
+#include "app/datasets/health.h"
 #include "app/datasets/layout.h"
 #include "app/datasets/names.h"
-#include "app/datasets/paths.h"
+#include "app/datasets/parallel.h"
 #include "app/datasets/video-view.h"
+#include "app/video/frame-text.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/field-of-view.h"
 #include "engine/media/image-file.h"
+#include "engine/media/out-of-body.h"
 
 #include <glib/gi18n-lib.h>
-
-enum { PROGRESS_INTERVAL = 100 * G_TIME_SPAN_MILLISECOND };
 
 /* What reading one frame's files gave. */
 typedef struct {
@@ -21,11 +23,6 @@ typedef struct {
     GArray *tallies;
     VsMaskKind mask_kind;
 } Finding;
-
-typedef struct {
-    GCancellable *cancellable;
-    GAsyncQueue *finished; /* Finding */
-} Reading;
 
 static void clear_finding(gpointer data)
 {
@@ -47,6 +44,8 @@ static gboolean read_image(Finding *finding)
     frame->size = (VsSize){image->width, image->height};
     frame->blank = vs_image_is_blank(image);
     frame->left_out = frame->blank ? VS_LEFT_OUT_BLANK : VS_LEFT_OUT_NOT;
+    frame->out_of_body = vs_image_is_out_of_body(image);
+    frame->fingerprint = vs_image_fingerprint(image);
     frame->view = vs_field_of_view(image);
     return TRUE;
 }
@@ -62,37 +61,12 @@ static void read_mask(Finding *finding)
     finding->mask_kind = format.kind;
 }
 
-static void read_frame(gpointer item, gpointer data)
+static void read_frame(guint index, gpointer findings)
 {
-    const Reading *reading = data;
-    Finding *finding = item;
+    Finding *finding = &g_array_index((GArray *)findings, Finding, index);
 
-    if (!g_cancellable_is_cancelled(reading->cancellable) && read_image(finding) &&
-        finding->frame->mask_path)
+    if (read_image(finding) && finding->frame->mask_path)
         read_mask(finding);
-    g_async_queue_push(reading->finished, finding);
-}
-
-static gboolean read_frames(GArray *findings, const VsScanMonitor *monitor, GError **error)
-{
-    g_autoptr(GAsyncQueue) finished = g_async_queue_new();
-    Reading reading = {monitor->cancellable, finished};
-    GThreadPool *pool =
-        g_thread_pool_new(read_frame, &reading, (int)g_get_num_processors(), FALSE, NULL);
-    gint64 reported = g_get_monotonic_time();
-
-    for (guint i = 0; i < findings->len; i++)
-        g_thread_pool_push(pool, &g_array_index(findings, Finding, i), NULL);
-    for (guint done = 1; done <= findings->len; done++) {
-        g_async_queue_pop(finished);
-        if (monitor->progress &&
-            (done == findings->len || g_get_monotonic_time() - reported >= PROGRESS_INTERVAL)) {
-            monitor->progress(done, findings->len, monitor->data);
-            reported = g_get_monotonic_time();
-        }
-    }
-    g_thread_pool_free(pool, FALSE, TRUE);
-    return !g_cancellable_set_error_if_cancelled(monitor->cancellable, error);
 }
 
 /* A lack of memory is no fault of the file's, so it ends the scan. */
@@ -107,54 +81,131 @@ static gboolean report(VsDataset *dataset, VsProblemKind kind, const char *path,
     return TRUE;
 }
 
-static gboolean take_finding(VsDataset *dataset, Finding *finding, GError **error)
+static void count_mask(const VsSurvey *survey, Finding *finding)
 {
+    if (survey->complete && finding->mask_kind == VS_MASK_COLOR)
+        vs_fail(&finding->mask_error, VS_ERROR_BAD_INPUT,
+                _("It is in colour, but this dataset’s masks are grey"));
+    else if (vs_classes_count(survey->dataset, finding->tallies, finding->mask_kind,
+                              finding->frame->blank, &finding->mask_error))
+        survey->dataset->masks++;
+}
+
+static gboolean take_finding(const VsSurvey *survey, Finding *finding, GError **error)
+{
+    VsDataset *dataset = survey->dataset;
     VsFrame *frame = finding->frame;
 
     if (finding->image_error)
         return report(dataset, VS_PROBLEM_UNREADABLE, frame->image_path, &finding->image_error,
                       error);
+    if (dataset->mask_folder && !frame->mask_path &&
+        !g_hash_table_contains(survey->unlabelled, frame))
+        vs_dataset_add_problem(dataset, VS_PROBLEM_MISSING_MASK, frame->image_path,
+                               g_strdup(_("No mask has this frame’s name")));
+    if (finding->tallies)
+        count_mask(survey, finding);
     if (finding->mask_error) {
         if (!report(dataset, VS_PROBLEM_BAD_MASK, frame->mask_path, &finding->mask_error, error))
             return FALSE;
         g_clear_pointer(&frame->mask_path, g_free);
+        g_clear_pointer(&frame->label, g_free);
+        g_clear_pointer(&finding->tallies, g_array_unref);
     }
     if (frame->blank)
         vs_dataset_add_problem(dataset, VS_PROBLEM_BLANK, frame->image_path,
                                g_strdup(_("The frame is blank")));
-    if (finding->tallies) {
-        vs_classes_count(dataset, finding->tallies, finding->mask_kind, frame->blank);
-        dataset->masks++;
-    }
     g_ptr_array_add(dataset->frames, g_steal_pointer(&finding->frame));
     return TRUE;
 }
 
-/* In `folder`, or beside it if that is a folder of images or masks. */
-static char *find_file(const char *folder, const char *name)
+/* How many of the values that were `seen` are in `list`. */
+static guint count_listed(const GPtrArray *list, GHashTable *seen)
 {
-    g_autofree char *inside = g_build_filename(folder, name, NULL);
-    g_autofree char *parent = g_path_get_dirname(folder);
+    g_autoptr(GHashTable) found = g_hash_table_new(NULL, NULL);
 
-    if (g_file_test(inside, G_FILE_TEST_EXISTS))
-        return g_steal_pointer(&inside);
-    return vs_folder_content(vs_path_name(folder)) == VS_CONTENT_UNKNOWN ? NULL
-                                                                         : find_file(parent, name);
+    for (guint i = 0; i < list->len; i++) {
+        gpointer value = GUINT_TO_POINTER(((const VsClass *)list->pdata[i])->value);
+
+        if (g_hash_table_contains(seen, value))
+            g_hash_table_add(found, value);
+    }
+    return g_hash_table_size(found);
 }
 
-static void describe(VsDataset *dataset)
+/* Keeps the layout's list of values that fits the masks best, and what they use of the other. */
+static void choose_list(VsSurvey *survey, GHashTable *seen)
 {
-    g_autofree char *simulation = find_file(dataset->folder, "simulation.json");
+    GPtrArray *first = survey->declared, *second = survey->alternative;
+    gboolean swap = count_listed(second, seen) > count_listed(first, seen);
 
-    dataset->simulated = simulation != NULL;
-    if (dataset->masks == 0)
+    for (guint i = 0; swap && i < second->len; i++) {
+        gpointer class = first->pdata[i];
+
+        first->pdata[i] = second->pdata[i];
+        second->pdata[i] = class;
+    }
+    for (guint i = second->len; i-- > 0;)
+        if (g_hash_table_contains(seen, GUINT_TO_POINTER(((VsClass *)second->pdata[i])->value)))
+            g_ptr_array_insert(first, (int)survey->from_layout++,
+                               g_ptr_array_steal_index(second, i));
+}
+
+/* If its classes do not fit the masks, the folder only looks like the known dataset, and the names
+ * would be false. */
+static void check_known_classes(VsSurvey *survey, const GArray *findings)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    guint colored = 0, masks = 0;
+
+    for (guint i = 0; i < findings->len; i++) {
+        const Finding *finding = &g_array_index(findings, Finding, i);
+        VsSize size = finding->frame->size;
+
+        masks += finding->tallies != NULL;
+        colored += finding->tallies && finding->mask_kind == VS_MASK_COLOR;
+        for (guint j = 0; finding->tallies && j < finding->tallies->len; j++) {
+            const VsTally *tally = &g_array_index(finding->tallies, VsTally, j);
+
+            if (tally->value && (int)tally->pixels > size.width * size.height / 100)
+                g_hash_table_add(seen, GUINT_TO_POINTER(tally->value));
+        }
+    }
+    choose_list(survey, seen);
+    if (colored * 2 <= masks && count_listed(survey->declared, seen) * 2 >= g_hash_table_size(seen))
         return;
+    g_ptr_array_remove_range(survey->declared, 0, survey->from_layout);
+    g_clear_pointer(&survey->dataset->known, g_free);
+    survey->complete = FALSE;
+    vs_survey_note(survey, _("Its masks have other values than that dataset’s, so its class names "
+                             "are not used"));
+}
 
-    g_autofree char *names = find_file(dataset->mask_folder, "classes.json");
+static gboolean take_findings(VsSurvey *survey, GArray *findings, GError **error)
+{
+    VsDataset *dataset = survey->dataset;
+    g_autoptr(GPtrArray) tallies = g_ptr_array_new();
 
-    if (!names)
-        names = find_file(dataset->folder, "classes.json");
-    vs_classes_describe(dataset, names);
+    for (guint i = 0; !survey->complete && i < findings->len; i++) {
+        const Finding *finding = &g_array_index(findings, Finding, i);
+
+        dataset->color_masks |= finding->tallies && finding->mask_kind == VS_MASK_COLOR;
+    }
+    for (guint i = 0; i < findings->len; i++) {
+        Finding *finding = &g_array_index(findings, Finding, i);
+
+        if (!take_finding(survey, finding, error))
+            return FALSE;
+        if (!finding->frame)
+            g_ptr_array_add(tallies, finding->tallies);
+    }
+    vs_health_find_duplicates(dataset);
+    vs_health_find_out_of_body(survey, tallies);
+    if (dataset->masks > 0) {
+        vs_classes_describe(dataset, survey->declared, survey->complete);
+        vs_health_find_strays(survey, tallies);
+    }
+    return TRUE;
 }
 
 static int compare_problems(gconstpointer first, gconstpointer second)
@@ -173,7 +224,7 @@ static VsDataset *need_frames(VsDataset *dataset, GError **error)
     const VsProblem *first = dataset->problems->len ? dataset->problems->pdata[0] : NULL;
 
     if (!first)
-        vs_fail(error, VS_ERROR_BAD_INPUT, _("“%s” holds no PNG or JPEG frame"),
+        vs_fail(error, VS_ERROR_BAD_INPUT, _("“%s” holds no PNG, JPEG or TIFF frame"),
                 vs_file_label(dataset->folder));
     else if (g_str_equal(first->path, dataset->folder))
         vs_fail(error, VS_ERROR_BAD_INPUT, "%s: %s", vs_file_label(first->path), first->cause);
@@ -196,42 +247,54 @@ static gboolean check_named_masks(const VsDataset *dataset, GError **error)
     return TRUE;
 }
 
-VsDataset *vs_dataset_scan(const char *path, const char *mask_folder, const VsScanMonitor *monitor,
-                           GError **error)
+VsDataset *vs_dataset_scan_as(const char *path, const VsScanOptions *options,
+                              const VsScanMonitor *monitor, GError **error)
 {
     VsScanMonitor own = monitor ? *monitor : (VsScanMonitor){0};
-    g_autoptr(VsDataset) dataset = vs_layout_read(path, TRUE, mask_folder, own.cancellable, error);
+    g_auto(VsSurvey) survey;
 
-    if (!dataset)
+    vs_survey_init(&survey, options, own.cancellable);
+    if (!vs_layout_read(&survey, path, &own, error))
         return NULL;
 
+    VsDataset *dataset = survey.dataset;
+    g_autofree char *simulation = vs_folder_find_file(dataset->folder, "simulation.json");
     gsize count;
     g_autofree gpointer *frames = g_ptr_array_steal(dataset->frames, &count);
     g_autoptr(GArray) findings = g_array_sized_new(FALSE, FALSE, sizeof(Finding), count);
 
+    dataset->simulated = simulation != NULL;
+    survey.synthetic |= dataset->simulated;
     g_array_set_clear_func(findings, clear_finding);
     for (gsize i = 0; i < count; i++)
         g_array_append_vals(findings, &(Finding){.frame = frames[i]}, 1);
-    if (!read_frames(findings, &own, error))
+    if (!vs_parallel_for(findings->len, read_frame, findings, &own, error))
         return NULL;
-    for (gsize i = 0; i < count; i++) {
-        const Finding *finding = &g_array_index(findings, Finding, i);
-
-        dataset->color_masks |= finding->tallies && finding->mask_kind == VS_MASK_COLOR;
-    }
-    for (gsize i = 0; i < count; i++)
-        if (!take_finding(dataset, &g_array_index(findings, Finding, i), error))
-            return NULL;
-    if (mask_folder && dataset->frames->len > 0 && !check_named_masks(dataset, error))
+    if (survey.complete)
+        check_known_classes(&survey, findings);
+    if (!take_findings(&survey, findings, error) ||
+        (options->masks && dataset->frames->len > 0 && !check_named_masks(dataset, error)))
         return NULL;
     vs_dataset_share_views(dataset);
-    describe(dataset);
-    return need_frames(g_steal_pointer(&dataset), error);
+    if (!survey.synthetic)
+        vs_frames_avoid_text(dataset->frames, own.cancellable);
+    if (g_cancellable_set_error_if_cancelled(own.cancellable, error))
+        return NULL;
+    return need_frames(g_steal_pointer(&survey.dataset), error);
+}
+
+VsDataset *vs_dataset_scan(const char *path, const char *mask_folder, const VsScanMonitor *monitor,
+                           GError **error)
+{
+    return vs_dataset_scan_as(path, &(VsScanOptions){.masks = mask_folder}, monitor, error);
 }
 
 VsDataset *vs_dataset_list(const char *path, GError **error)
 {
-    VsDataset *dataset = vs_layout_read(path, FALSE, NULL, NULL, error);
+    g_auto(VsSurvey) survey;
 
-    return dataset ? need_frames(dataset, error) : NULL;
+    vs_survey_init(&survey, &(VsScanOptions){0}, NULL);
+    return vs_layout_read(&survey, path, NULL, error)
+               ? need_frames(g_steal_pointer(&survey.dataset), error)
+               : NULL;
 }

@@ -10,22 +10,18 @@
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 
-/* What the pictures in a folder are. Strays lie beside a pair of images/ and masks/. */
-typedef enum { FRAMES, MASKS, STRAYS } Role;
+typedef struct {
+    VsSurvey *survey;
+    GHashTable *entered; /* real paths, since links may lead to a folder twice, or in a circle */
+} Walk;
 
 typedef struct {
-    GPtrArray *folders, *pictures, *other_media;
-} Listing;
+    VsRole role;
+    gboolean in_frames;
+} Place;
 
-static void clear_listing(Listing *listing)
-{
-    g_ptr_array_unref(listing->folders);
-    g_ptr_array_unref(listing->pictures);
-    g_ptr_array_unref(listing->other_media);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, clear_listing)
-
-static gboolean list_folder(const char *folder, Listing *listing, GError **error)
+static gboolean list_folder(VsSurvey *survey, const char *folder, GPtrArray *folders,
+                            GPtrArray *pictures, GError **error)
 {
     g_autofree struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, versionsort);
@@ -36,24 +32,27 @@ static gboolean list_folder(const char *folder, Listing *listing, GError **error
     }
     for (int i = 0; i < count; i++) {
         g_autofree struct dirent *entry = entries[i];
-        g_autofree char *path = g_build_filename(folder, entry->d_name, NULL);
+        const char *name = entry->d_name;
+        g_autofree char *path = g_build_filename(folder, name, NULL);
 
-        if (vs_name_is_litter(entry->d_name))
-            continue;
-        if (entry->d_type != DT_REG && g_file_test(path, G_FILE_TEST_IS_DIR))
-            g_ptr_array_add(listing->folders, g_steal_pointer(&path));
-        else if (vs_name_is_picture(entry->d_name) || vs_image_recognize(path))
-            g_ptr_array_add(listing->pictures, g_steal_pointer(&path));
-        else if (vs_name_is_other_media(entry->d_name))
-            g_ptr_array_add(listing->other_media, g_steal_pointer(&path));
+        if (vs_name_is_litter(name))
+            survey->litter += !g_str_equal(name, ".") && !g_str_equal(name, "..");
+        else if (entry->d_type != DT_REG && g_file_test(path, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(folders, g_steal_pointer(&path));
+        else if (vs_name_is_document(name))
+            g_ptr_array_add(survey->documents, g_steal_pointer(&path));
+        else if (vs_name_is_picture(name) || vs_image_recognize(path))
+            g_ptr_array_add(pictures, g_steal_pointer(&path));
+        else if (vs_name_is_other_media(name))
+            vs_survey_add_picture(survey, path, VS_ROLE_FOREIGN);
     }
     return count >= 0;
 }
 
-static gboolean has_folder_of(const Listing *listing, VsContent content)
+static gboolean has_folder_of(const GPtrArray *folders, VsContent content)
 {
-    for (guint i = 0; i < listing->folders->len; i++)
-        if (vs_folder_content(vs_path_name(listing->folders->pdata[i])) == content)
+    for (guint i = 0; i < folders->len; i++)
+        if (vs_folder_content(vs_path_name(folders->pdata[i])) == content)
             return TRUE;
     return FALSE;
 }
@@ -65,88 +64,87 @@ static VsContent picture_content(const char *path)
     return vs_stem_content(stem);
 }
 
-static void leave_out(const VsWalk *walk, const char *path, const char *cause)
+static VsRole role_of(VsContent content, VsRole otherwise)
 {
-    vs_dataset_add_problem(walk->dataset, VS_PROBLEM_UNSUPPORTED, path, g_strdup(cause));
+    static const VsRole roles[] = {[VS_CONTENT_FRAMES] = VS_ROLE_FRAME,
+                                   [VS_CONTENT_MASKS] = VS_ROLE_MASK,
+                                   [VS_CONTENT_DEPTH] = VS_ROLE_DEPTH,
+                                   [VS_CONTENT_GEOMETRY] = VS_ROLE_OTHER};
+
+    return content == VS_CONTENT_UNKNOWN ? otherwise : roles[content];
 }
 
-static void take_pictures(const VsWalk *walk, const Listing *listing, Role role)
+static void take_pictures(VsSurvey *survey, const GPtrArray *pictures, Place place)
 {
     /* Names set pictures apart only from others that lack such a name. */
-    gboolean has_plain_names = FALSE;
+    gboolean names_tell = FALSE;
 
-    for (guint i = 0; !has_plain_names && i < listing->pictures->len; i++)
-        has_plain_names = picture_content(listing->pictures->pdata[i]) == VS_CONTENT_UNKNOWN;
-    for (guint i = 0; i < listing->pictures->len; i++) {
-        const char *path = listing->pictures->pdata[i];
-        VsContent content = has_plain_names ? picture_content(path) : VS_CONTENT_UNKNOWN;
+    for (guint i = 0; place.role == VS_ROLE_FRAME && !names_tell && i < pictures->len; i++)
+        names_tell = picture_content(pictures->pdata[i]) == VS_CONTENT_UNKNOWN;
+    for (guint i = 0; i < pictures->len; i++) {
+        const char *path = pictures->pdata[i];
+        VsRole role = names_tell ? role_of(picture_content(path), place.role) : place.role;
 
-        if (role == MASKS)
-            g_ptr_array_add(walk->masks, g_strdup(path));
-        else if (role == STRAYS)
-            leave_out(walk, path, _("It lies outside the folders of images and masks"));
-        else if (content == VS_CONTENT_GEOMETRY)
-            leave_out(walk, path, _("By its name it holds depth or geometry, and is no frame"));
-        else
-            g_ptr_array_add(content == VS_CONTENT_MASKS ? walk->sidecars : walk->frames,
-                            g_strdup(path));
+        vs_survey_add_picture(survey, path, role)->in_frames = place.in_frames;
     }
-    for (guint i = 0; i < listing->other_media->len; i++)
-        leave_out(walk, listing->other_media->pdata[i], _("Only PNG and JPEG pictures are read"));
 }
 
-static gboolean enter(const VsWalk *walk, GHashTable *entered, const char *folder, Role role,
-                      GError **error);
-
-static void enter_child(const VsWalk *walk, GHashTable *entered, const char *folder, Role role)
+/* Such as masks_v2 or instances, which beside images/ and masks/ are more masks. */
+static gboolean hints_at_masks(const char *name)
 {
-    g_autofree char *store = g_build_filename(folder, "project.db", NULL);
-    g_autoptr(GError) error = NULL;
+    g_auto(GStrv) words = vs_name_words(name);
 
-    if (!g_file_test(store, G_FILE_TEST_EXISTS) && !enter(walk, entered, folder, role, &error))
-        vs_dataset_add_problem(walk->dataset, VS_PROBLEM_UNREADABLE, folder,
-                               g_strdup(vs_file_cause(folder, error)));
+    return vs_stem_content(name) == VS_CONTENT_MASKS || (words[0] && vs_word_merit(words[0]) > 0);
 }
 
-static gboolean enter(const VsWalk *walk, GHashTable *entered, const char *folder, Role role,
-                      GError **error)
+static Place place_of_child(const char *name, Place parent, gboolean paired)
 {
-    g_auto(Listing) listing = {g_ptr_array_new_with_free_func(g_free),
-                               g_ptr_array_new_with_free_func(g_free),
-                               g_ptr_array_new_with_free_func(g_free)};
+    VsContent content = vs_folder_content(name);
 
-    /* Links may lead to a folder twice, or in a circle. */
-    if (g_cancellable_is_cancelled(walk->cancellable) ||
-        !g_hash_table_add(entered, vs_path_real(folder)))
+    /* masks/rgb holds masks, but liver_segmentation/images, beside its masks, holds frames. */
+    if (content == VS_CONTENT_FRAMES && !paired && parent.role != VS_ROLE_STRAY)
+        return (Place){parent.role, TRUE};
+    if (content == VS_CONTENT_UNKNOWN && paired && hints_at_masks(name))
+        content = VS_CONTENT_MASKS;
+    return (Place){role_of(content, parent.role), parent.in_frames || content == VS_CONTENT_FRAMES};
+}
+
+static gboolean enter(const Walk *walk, const char *folder, Place place, GError **error)
+{
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func(g_free);
+
+    if (g_cancellable_is_cancelled(walk->survey->quiet.cancellable) ||
+        !g_hash_table_add(walk->entered, vs_path_real(folder)))
         return TRUE;
-    if (!list_folder(folder, &listing, error))
+    if (!list_folder(walk->survey, folder, folders, pictures, error))
         return FALSE;
 
     gboolean paired =
-        has_folder_of(&listing, VS_CONTENT_FRAMES) && has_folder_of(&listing, VS_CONTENT_MASKS);
-    Role others = role == FRAMES && paired ? STRAYS : role;
+        has_folder_of(folders, VS_CONTENT_FRAMES) && has_folder_of(folders, VS_CONTENT_MASKS);
 
-    take_pictures(walk, &listing, others);
-    for (guint i = 0; i < listing.folders->len; i++) {
-        const char *child = listing.folders->pdata[i];
-        VsContent content = vs_folder_content(vs_path_name(child));
+    if (paired)
+        place.role = VS_ROLE_STRAY;
+    take_pictures(walk->survey, pictures, place);
+    for (guint i = 0; i < folders->len; i++) {
+        const char *child = folders->pdata[i];
+        g_autofree char *store = g_build_filename(child, "project.db", NULL);
+        g_autoptr(GError) cause = NULL;
 
-        if (content == VS_CONTENT_UNKNOWN)
-            enter_child(walk, entered, child, others);
-        else if (content == VS_CONTENT_MASKS)
-            enter_child(walk, entered, child, MASKS);
-        else if (content == VS_CONTENT_FRAMES && role != MASKS)
-            enter_child(walk, entered, child, FRAMES);
+        if (!g_file_test(store, G_FILE_TEST_EXISTS) &&
+            !enter(walk, child, place_of_child(vs_path_name(child), place, paired), &cause))
+            vs_survey_report(walk->survey, VS_PROBLEM_UNREADABLE, child, cause);
     }
     return TRUE;
 }
 
-gboolean vs_walk(const VsWalk *walk, const char *folder, GError **error)
+gboolean vs_walk(VsSurvey *survey, const char *folder, VsRole role, const char *avoid,
+                 GError **error)
 {
     g_autoptr(GHashTable) entered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    if (walk->avoid)
-        g_hash_table_add(entered, g_strdup(walk->avoid));
-    return enter(walk, entered, folder, walk->frames ? FRAMES : MASKS, error) &&
-           !g_cancellable_set_error_if_cancelled(walk->cancellable, error);
+    if (avoid)
+        g_hash_table_add(entered, g_strdup(avoid));
+    return enter(&(Walk){survey, entered}, folder, (Place){role, FALSE}, error) &&
+           !g_cancellable_set_error_if_cancelled(survey->quiet.cancellable, error);
 }

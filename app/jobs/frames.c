@@ -21,7 +21,7 @@ VsFramePlan *vs_plan_frames(VsJob *job, const char *path, const VsSelection *sel
 {
     g_autoptr(VsSelection) own = vs_selection_copy(selection);
     g_autofree char *absolute = vs_path_absolute(path);
-    VsScanMonitor monitor = {vs_job_cancellable(job), report_reading, job};
+    VsScanMonitor monitor = {vs_job_cancellable(job), report_reading, .data = job};
 
     if (own->footage && !g_str_equal(own->footage->path, absolute))
         g_clear_pointer(&own->footage, vs_footage_unref);

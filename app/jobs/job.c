@@ -207,7 +207,7 @@ static void report_scan(guint done, guint total, gpointer job)
 
 VsScanMonitor vs_job_scan_monitor(VsJob *self)
 {
-    return (VsScanMonitor){self->cancellable, report_scan, self};
+    return (VsScanMonitor){self->cancellable, report_scan, .data = self};
 }
 
 char *vs_duration_text(double seconds)

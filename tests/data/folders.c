@@ -2,14 +2,38 @@
 
 #include "app/datasets/paths.h"
 
+void put_picture(const char *path)
+{
+    static guint made;
+    g_autoptr(VsImage) image = vs_image_read(sample_path("picture.png"), NULL);
+
+    /* Tinted like tissue, and with a serial number so that it is no duplicate. */
+    for (int i = 0; i < SAMPLE_WIDTH * SAMPLE_HEIGHT * 3; i++)
+        image->pixels[i] = i % 3 ? image->pixels[i] / 3 : 128 + image->pixels[i] / 2;
+    made++;
+    memcpy(image->pixels + 3 * (SAMPLE_WIDTH + 1), &made, 2);
+    g_assert_true(vs_image_write(image, path, NULL));
+}
+
 void put_files(const char *folder, const char *names)
 {
     g_auto(GStrv) list = g_strsplit(names, " ", -1);
 
     for (char **name = list; *name; name++) {
+        const char *equals = strchr(*name, '=');
         gboolean is_mask = **name == '+';
+        int length = (int)strcspn(*name + is_mask, "=");
+        const char *path = place(folder, "%.*s", length, *name + is_mask);
+        guint32 stripes[3] = {0};
 
-        put_sample(place(folder, "%s", *name + is_mask), is_mask ? "mask-grey.png" : "picture.png");
+        for (int i = 0; equals && i < 3; i++)
+            stripes[i] = (guint32)strtoul(equals + 1, (char **)&equals, 0);
+        if (equals)
+            put_stripes(path, stripes[0], stripes[1], stripes[2]);
+        else if (is_mask)
+            put_sample(path, "mask-grey.png");
+        else
+            put_picture(path);
     }
 }
 
@@ -20,13 +44,35 @@ void put_stripes(const char *path, guint32 left, guint32 middle, guint32 right)
 
     for (int i = 0; i < SAMPLE_WIDTH * SAMPLE_HEIGHT; i++)
         mask->values[i] = stripes[i % SAMPLE_WIDTH / 8];
-    g_assert_true(vs_mask_write(mask, NULL, path, NULL));
+
+    VsMaskFormat format = {.kind = (left | middle | right) > 0xffff ? VS_MASK_COLOR : VS_MASK_GREY};
+
+    g_assert_true(vs_mask_write(mask, &format, path, NULL));
+}
+
+const char *stripes_of(const VsDataset *dataset, guint index)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(VsMask) mask = vs_frame_read_mask(dataset->frames->pdata[index], NULL, &error);
+
+    g_assert_no_error(error);
+
+    const guint32 *row = mask->values + (gsize)mask->width * (mask->height / 2);
+    char *text = g_strdup_printf("%u,%u,%u", row[4], row[12], row[20]);
+
+    g_test_queue_free(text);
+    return text;
 }
 
 VsDataset *scan(const char *path, const char *mask_folder)
 {
+    return scan_as(path, &(VsScanOptions){.masks = mask_folder});
+}
+
+VsDataset *scan_as(const char *path, const VsScanOptions *options)
+{
     g_autoptr(GError) error = NULL;
-    VsDataset *dataset = vs_dataset_scan(path, mask_folder, NULL, &error);
+    VsDataset *dataset = vs_dataset_scan_as(path, options, NULL, &error);
 
     g_assert_no_error(error);
     g_test_queue_destroy((GDestroyNotify)vs_dataset_free, dataset);
@@ -99,6 +145,8 @@ static void append_frame(GString *text, gconstpointer item, const char *fields)
             g_string_append(text, vs_split_name(frame->split));
         else if (*fields == 'm')
             g_string_append(text, mask ? mask : "-");
+        else if (*fields == 'd')
+            g_string_append(text, frame->depth_path ? vs_path_name(frame->depth_path) : "-");
         else if (*fields == 'i')
             g_string_append_printf(text, "%d", (int)frame->id);
         else

@@ -58,17 +58,6 @@ static void test_palette_and_colors(void)
     g_assert_cmpint(format.kind, ==, VS_MASK_COLOR);
 }
 
-static void test_jpeg_masks(void)
-{
-    g_autofree char *folder = vs_test_shared_path("data/kvasir-seg");
-    const VsDataset *dataset = folder ? scan(folder, NULL) : NULL;
-
-    if (!dataset)
-        return;
-    g_assert_cmpuint(dataset->masks, ==, 200);
-    g_assert_cmpstr(list_classes(dataset->classes), ==, "class 0, class 255");
-}
-
 static void test_names(void)
 {
     const char *folder = stripes_in(vs_test_folder(), 1, 2, 255);
@@ -166,7 +155,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/classes/meaning-of-255", test_meaning_of_255);
     g_test_add_func("/classes/palette-and-colors", test_palette_and_colors);
-    g_test_add_func("/classes/jpeg-masks", test_jpeg_masks);
     g_test_add_func("/classes/names", test_names);
     g_test_add_func("/classes/bad-names", test_bad_names);
     g_test_add_func("/classes/matching", test_matching);

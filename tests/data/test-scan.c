@@ -19,8 +19,10 @@ static const Layout layouts[] = {
     {"masks-below", "a.jpg +masks/a_mask.png b.jpg +masks/b.jpg.png", ".", NULL, "images+masks",
      "a=masks/a_mask.png b=masks/b.jpg.png", ""},
     {"masks-among-frames", "a.png +a_mask.png", ".", NULL, "images+masks", "a=a_mask.png", ""},
-    {"rival-masks", "a.png +a_mask.png +a_color_mask.png", ".", NULL, "images+masks", "a=-",
-     "bad-mask:a_color_mask.png"},
+    {"rival-masks", "a.png +a_mask.png +a_color_mask.png", ".", NULL, "images+masks",
+     "a=a_mask.png", ""},
+    {"twin-masks", "images/a.png +masks/a.png +masks/a.tif images/b.png +masks/b.png", ".", NULL,
+     "images+masks", "a=- b=masks/b.png", "bad-mask:a.png"},
     {"named", "f/a.jpg +m/a.png +m/spare.png", "f", "m", "mask-folder", "a=a.png", ""},
     {"named-inside", "a.jpg +drawn/a.png", ".", "drawn", "mask-folder", "a=a.png", ""},
     {"named-above", "f/a.jpg +a.png", "f", ".", "mask-folder", "a=a.png", ""},
@@ -70,7 +72,7 @@ static void test_bad_files(void)
     g_assert_true(vs_image_write(black, place(folder, "images/e.png"), NULL));
     put_text(place(folder, "images/f.png"), "");
     g_assert_no_errno(symlink("gone.png", place(folder, "images/g.png")));
-    put_text(place(folder, "images/h.tif"), "II*");
+    put_text(place(folder, "images/h.bmp"), "BM");
     put_text(place(folder, "images/Thumbs.db"), "litter");
     g_assert_no_errno(symlink("..", place(folder, "images/circle")));
 
@@ -79,7 +81,7 @@ static void test_bad_files(void)
     g_assert_cmpstr(list_frames(dataset->frames, "n=m"), ==,
                     "a=masks/a.png b=- c=- d=- e=masks/e.png");
     g_assert_cmpstr(list_problems(dataset->problems), ==,
-                    "blank:e.png unreadable:f.png unreadable:g.png unsupported:h.tif "
+                    "blank:e.png unreadable:f.png unreadable:g.png unsupported:h.bmp "
                     "bad-mask:b.png bad-mask:c.png bad-mask:d.png");
     g_assert_cmpuint(dataset->masks, ==, 2);
     g_assert_cmpuint(vs_dataset_class(dataset, 1)->frames, ==, 1);
@@ -104,7 +106,7 @@ static void test_nothing_to_use(void)
     const char *frames = place(folder, "f"), *masks = place(folder, "m");
 
     assert_scan_fails("", NULL, "", "empty");
-    assert_scan_fails(folder, NULL, folder, "holds no PNG or JPEG");
+    assert_scan_fails(folder, NULL, folder, "holds no PNG, JPEG or TIFF");
     assert_scan_fails(frames, NULL, frames, "No such file");
     put_text(place(frames, "a.png"), "");
     assert_scan_fails(frames, NULL, "f/a.png", "empty");
@@ -162,7 +164,7 @@ static void test_thousands(void)
     g_autoptr(GCancellable) cancellable = g_cancellable_new();
     g_autoptr(GError) error = NULL;
     guint done = 0;
-    VsScanMonitor monitor = {cancellable, note_progress, &done};
+    VsScanMonitor monitor = {cancellable, note_progress, .data = &done};
 
     for (int i = 0; i < COUNT; i++)
         put_sample(place(folder, "%d.png", i + 1), i % 2 ? "noise-11x7.png" : "grey.jpg");

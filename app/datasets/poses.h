@@ -1,0 +1,24 @@
+/* Tables of camera poses. */
+#pragma once
+
+#include "app/datasets/dataset.h"
+#include "app/datasets/text.h"
+
+typedef enum {
+    VS_POSES_NAMED_ROWS, /* a frame's name, then 3 rows of 4 */
+    VS_POSES_COLUMNS,    /* a 4x4 matrix, column by column */
+    VS_POSES_QUATERNION, /* x y z, then qx qy qz qw, in that order or as a header says */
+} VsPoseForm;
+
+typedef struct {
+    VsPoseForm form;
+    double unit_mm;
+    gboolean left_handed; /* with y up */
+} VsPoseStyle;
+
+/* Poses of VS_POSE_NUMBERS in our convention, by the frame that the row names, or else by the
+ * row's number from "0". `more` is NULL, or the rest of each line. Rows that are no pose are left
+ * out and counted in `bad`. */
+GHashTable *vs_poses_parse(GStrv lines, GStrv more, VsPoseStyle style, guint *bad);
+/* The numbers in all of `lines`, or NULL if they hold anything else. */
+GArray *vs_numbers_parse(GStrv lines);

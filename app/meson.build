@@ -18,5 +18,6 @@ run_sources = files(
   'project/staging.c',
 )
 subdir('distortion')
+subdir('export')
 subdir('jobs')
 subdir('cli')

@@ -17,6 +17,7 @@
     <file alias="import-view.ui">ui/data/import-view.ui</file>
     <file alias="split-dialog.ui">ui/data/split-dialog.ui</file>
     <file alias="export-page.ui">ui/export/export-page.ui</file>
+    <file alias="model-group.ui">ui/export/model-group.ui</file>
     <file alias="class-bar.ui">ui/inspect/class-bar.ui</file>
     <file alias="compare-view.ui">ui/inspect/compare-view.ui</file>
     <file alias="inspect-page.ui">ui/inspect/inspect-page.ui</file>

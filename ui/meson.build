@@ -49,6 +49,7 @@ studio_lib = static_library(
     'data/import-view.c',
     'data/split-dialog.c',
     'export/export-page.c',
+    'export/model-group.c',
     'inspect/class-bar.c',
     'inspect/compare-view.c',
     'inspect/frame-layers.c',

@@ -70,6 +70,7 @@ static const Shortcut shortcuts[] = {
     {N_("Export"), NULL, NULL},
     {N_("Export the dataset"), "export.start", "<Control>e"},
     {N_("Open the exported folder"), "export.open", "<Control><Shift>e"},
+    {N_("Save the model for other programs"), "model.save", "<Control><Shift>s"},
 };
 
 static gboolean is_behind_dialog(GtkWidget *widget)

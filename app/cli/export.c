@@ -2,58 +2,118 @@
 
 #include "app/cli/content.h"
 #include "app/cli/terminal.h"
+#include "app/jobs/manifest.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 static char *name, *out, *format;
+static gboolean with_real, with_out_of_body, confirmed;
 
 static const GOptionEntry options[] = {
     VS_OPTION("run", &name, "NAME", N_("The run whose model translates")),
     VS_OPTION("out", &out, "DIR", N_("A new or empty folder for the dataset")),
-    VS_OPTION("format", &format, "NAME", N_("folder: images/, masks/ and manifest.json")),
+    VS_OPTION("format", &format, "NAME",
+              N_("folder (the default), coco, voc, yolo, nnunet or cvat")),
+    VS_FLAG("with-real", &with_real, N_("Mix in the real frames that have a label")),
+    VS_FLAG("with-out-of-body", &with_out_of_body,
+            N_("Even those that seem to be filmed outside the body")),
+    VS_FLAG("confirm-real", &confirmed,
+            N_("Agree that real frames leave the project, without being asked")),
     G_OPTION_ENTRY_NULL,
 };
 
-static void describe(VsCall *call, const VsExportResult *result)
+static void describe_left_out(VsCall *call, const GPtrArray *omissions)
 {
-    const VsExportPlan *plan = result->plan;
-    guint count = plan->left_out->len;
+    JsonArray *left_out = vs_json_add_array(call->json, "left_out");
+    const guint count = omissions->len;
 
-    json_object_set_int_member(call->json, "images", plan->frames->len);
-    json_object_set_int_member(call->json, "masks", plan->masks);
-    json_object_set_double_member(call->json, "seconds_per_image", result->seconds_per_image);
-    vs_put_path(call->json, "out", out);
-    vs_say(call,
-           g_dngettext(GETTEXT_PACKAGE, "Exported %u frame, %u with a mask, into %s",
-                       "Exported %u frames, %u with a mask, into %s", plan->frames->len),
-           plan->frames->len, plan->masks, vs_file_label(out));
     if (count > 0)
         vs_say(call,
                g_dngettext(GETTEXT_PACKAGE, "  %u was left out:", "  %u were left out:", count),
                count);
-
-    JsonArray *left_out = vs_json_add_array(call->json, "left_out");
     for (guint i = 0; i < count; i++) {
-        const VsLeftOut *file = plan->left_out->pdata[i];
+        const VsExportOmission *file = omissions->pdata[i];
         vs_tell_problem(call, left_out, file->name, file->reason, file->cause);
     }
 }
 
+static void describe(VsCall *call, const VsExportResult *result)
+{
+    const VsExportCounts counts = vs_export_plan_count(result->plan);
+    g_autofree char *remarks = vs_export_result_remarks(result);
+
+    json_object_set_string_member(call->json, "format", result->plan->options.format->name);
+    json_object_set_int_member(call->json, "images", counts.frames);
+    json_object_set_int_member(call->json, "masks", counts.masks);
+    json_object_set_int_member(call->json, "real", counts.real);
+    json_object_set_int_member(call->json, "depths", counts.depths);
+    json_object_set_int_member(call->json, "poses", counts.poses);
+
+    JsonObject *splits = vs_json_add_object(call->json, "splits");
+    for (VsSplit split = 0; split < VS_SPLIT_COUNT; split++)
+        json_object_set_int_member(splits, vs_split_name(split), counts.splits[split]);
+    json_object_set_double_member(call->json, "seconds_per_image", result->seconds_per_image);
+    vs_describe_loss(result->loss, call->json);
+    vs_put_path(call->json, "out", out);
+    vs_put_path(call->json, "key", result->key);
+    vs_say(call,
+           g_dngettext(GETTEXT_PACKAGE, "Exported %u frame, %u with a mask, into %s",
+                       "Exported %u frames, %u with a mask, into %s", counts.frames),
+           counts.frames, counts.masks, vs_file_label(out));
+    describe_left_out(call, result->plan->left_out);
+    if (remarks)
+        vs_say(call, "%s", remarks);
+}
+
+static gboolean ask_consent(VsCall *call, guint real_frames, GError **error)
+{
+    g_autofree char *text = vs_export_consent_text(real_frames);
+    char answer[64];
+
+    if (vs_engine_team(call->engine)->size > 1 || !isatty(STDIN_FILENO) || !isatty(STDERR_FILENO))
+        return vs_fail(error, VS_ERROR_FAILED, _("%s To confirm, add --confirm-real"), text);
+    g_printerr(_("%s\nExport them? [y/N] "), text);
+    return (fgets(answer, sizeof answer, stdin) && rpmatch(answer) == 1) ||
+           vs_fail(error, VS_ERROR_FAILED, _("Nothing was exported"));
+}
+
+static gboolean run_export(VsCall *call, VsExportRequest request, guint *unconfirmed,
+                           GError **error)
+{
+    g_autoptr(VsJob) job = vs_export_job_new(call->engine, request);
+    gboolean done = vs_terminal_run(job, error);
+
+    if (done)
+        describe(call, vs_export_job_result(job));
+    *unconfirmed = vs_export_job_unconfirmed(job);
+    return done;
+}
+
 static gboolean run(VsCall *call, GError **error)
 {
-    if (!vs_require(name, "--run NAME", error) || !vs_require(out, "--out DIR", error))
-        return FALSE;
-    if (format && !g_str_equal(format, "folder"))
-        return vs_fail(error, VS_ERROR_INVALID_SETTING, _("The format is folder, not “%s”"),
-                       vs_file_label(format));
+    VsExportRequest request = {
+        call->operands[0], name, out, {NULL, with_real, with_out_of_body}, confirmed};
+    guint unconfirmed = 0;
 
-    g_autoptr(VsJob) job = vs_export_job_new(call->engine, call->operands[0], name, out);
-    if (!vs_terminal_run(job, error))
+    if (!vs_require(name, "--run NAME", error) || !vs_require(out, "--out DIR", error) ||
+        (with_out_of_body && !vs_require(with_real ? "" : NULL, "--with-real", error)))
         return FALSE;
-    describe(call, vs_export_job_result(job));
-    return TRUE;
+    request.options.format = format ? vs_export_format_find(format, error) : vs_export_formats[0];
+    if (!request.options.format)
+        return FALSE;
+
+    gboolean done = run_export(call, request, &unconfirmed, error);
+
+    if (unconfirmed == 0)
+        return done;
+    g_clear_error(error);
+    request.confirmed = TRUE;
+    return ask_consent(call, unconfirmed, error) && run_export(call, request, &unconfirmed, error);
 }
 
 const VsCommand vs_export_command = {

@@ -2,7 +2,7 @@
 
 #include "app/datasets/paths.h"
 #include "app/jobs/job-private.h"
-#include "app/project/run.h"
+#include "app/jobs/model.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/onnx.h"
@@ -66,16 +66,13 @@ static gboolean write_model(const Convert *convert, const VsStateDict *model, GE
 static gboolean run(VsJob *job, gpointer state, GError **error)
 {
     Convert *convert = state;
-    g_autofree char *source = g_file_test(convert->model, G_FILE_TEST_IS_DIR)
-                                  ? vs_run_model_path(convert->model)
-                                  : g_strdup(convert->model);
+    g_autofree char *source =
+        choose_format(convert, error) ? vs_model_find_file(convert->model, error) : NULL;
 
     vs_job_report(job, _("Converting"), 0, 0);
 
     g_autoptr(VsTensorSet) weights =
-        choose_format(convert, error) && check_out(convert, source, error)
-            ? vs_weights_read(source, error)
-            : NULL;
+        source && check_out(convert, source, error) ? vs_weights_read(source, error) : NULL;
 
     if (!weights)
         return FALSE;

@@ -1,35 +1,31 @@
-/* Writes a run's translations with their labels, in the `folder` format. */
+/* Writes a run's translations with their labels, as a dataset for other people's trainers. */
 #pragma once
 
+#include "app/export/format.h"
 #include "app/jobs/engine.h"
 #include "app/jobs/job.h"
-#include "app/project/project.h"
 
 typedef struct {
-    char *name;         /* of the frame, or of a file that never became one */
-    const char *reason; /* as vs_problem_kind_name() */
-    char *cause;        /* a phrase for the user, which names no folder */
-} VsLeftOut;
+    const char *project, *run;
+    const char *out;         /* new or empty; it gets the whole dataset or nothing */
+    VsExportOptions options; /* without a format it is `folder` */
+    gboolean confirmed;      /* the user agrees that real frames leave the project */
+} VsExportRequest;
 
-typedef struct {
-    VsProjectSnapshot *snapshot;
-    GPtrArray *frames; /* VsFrame: what goes in */
-    guint masks;       /* how many of those have a label */
-    guint splits[VS_SPLIT_COUNT];
-    GPtrArray *left_out; /* VsLeftOut */
-} VsExportPlan;
+VsJob *vs_export_job_new(VsEngine *engine, VsExportRequest request);
 
-/* What an export would hold. It only counts, so any thread may call it. */
-VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot);
-void vs_export_plan_free(VsExportPlan *plan);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsExportPlan, vs_export_plan_free)
-
-/* `out` must be new or empty. It gets the whole dataset or nothing. */
-VsJob *vs_export_job_new(VsEngine *engine, const char *project, const char *run, const char *out);
+/* How many real frames would have left, if the job failed for want of `confirmed`; else 0. */
+guint vs_export_job_unconfirmed(VsJob *job);
+/* What the user is asked to agree to. */
+char *vs_export_consent_text(guint real_frames);
 
 typedef struct {
     VsExportPlan *plan; /* as carried out: a frame that could not be read has moved to `left_out` */
+    VsExportLoss loss;
+    char *key; /* the project's file that explains the neutral names, or NULL */
     double seconds_per_image;
 } VsExportResult;
 
 const VsExportResult *vs_export_job_result(VsJob *job);
+/* Sentences on what the format could not hold or its trainers will miss, or NULL. */
+char *vs_export_result_remarks(const VsExportResult *result);

@@ -1,21 +1,17 @@
 #include "app/jobs/manifest.h"
 
+#include "app/datasets/paths.h"
+#include "app/export/files.h"
+#include "app/export/geometry.h"
+#include "app/export/spool.h"
 #include "app/project/document.h"
 
-char *vs_export_file(const char *kind, const VsFrame *frame)
+static JsonObject *describe_counted_class(const VsClass *class, JsonArray *array)
 {
-    return g_strconcat(kind, "/", frame->name, ".png", NULL);
-}
+    JsonObject *entry = vs_describe_class(class, array);
 
-static JsonObject *describe_class(const VsClass *class, JsonArray *array)
-{
-    JsonObject *entry = vs_json_add_element(array);
-    g_autofree char *color = g_strdup_printf("#%06x", class->color);
-
-    json_object_set_int_member(entry, "value", class->value);
-    json_object_set_string_member(entry, "name", class->name);
-    json_object_set_string_member(entry, "color", color);
-    json_object_set_boolean_member(entry, "ignored", class->ignored);
+    json_object_set_int_member(entry, "frames", class->frames);
+    json_object_set_double_member(entry, "share", class->share);
     return entry;
 }
 
@@ -23,76 +19,144 @@ void vs_describe_classes(const GPtrArray *classes, JsonObject *object)
 {
     JsonArray *array = vs_json_add_array(object, "classes");
 
-    for (guint i = 0; i < classes->len; i++) {
-        const VsClass *class = classes->pdata[i];
-        JsonObject *entry = describe_class(class, array);
-        json_object_set_int_member(entry, "frames", class->frames);
-        json_object_set_double_member(entry, "share", class->share);
-    }
+    for (guint i = 0; i < classes->len; i++)
+        describe_counted_class(classes->pdata[i], array);
 }
 
-static void describe_left_out(const VsExportPlan *plan, JsonObject *object)
+static void describe_legend(const VsLegend *legend, JsonObject *manifest)
 {
-    JsonArray *array = vs_json_add_array(object, "left_out");
+    JsonArray *array = vs_json_add_array(manifest, "classes");
+    const VsLegendEntry *uncovered = legend->background;
 
-    for (guint i = 0; i < plan->left_out->len; i++) {
-        const VsLeftOut *file = plan->left_out->pdata[i];
-        JsonObject *entry = vs_json_add_element(array);
-        json_object_set_string_member(entry, "file", file->name);
-        json_object_set_string_member(entry, "reason", file->reason);
-        json_object_set_string_member(entry, "cause", file->cause);
+    for (guint i = 0; i < legend->count; i++) {
+        const VsLegendEntry *entry = &legend->entries[i];
+        JsonObject *object = describe_counted_class(entry->class, array);
+
+        json_object_set_boolean_member(object, "named", entry->class->named);
+        if (entry->stored == VS_NOT_STORED)
+            json_object_set_null_member(object, "stored");
+        else
+            json_object_set_int_member(object, "stored", entry->stored);
+        if (!uncovered && entry->stored == VS_NOT_STORED)
+            uncovered = entry;
     }
+    if (uncovered)
+        json_object_set_int_member(manifest, "background", uncovered->class->value);
 }
 
 /* A dataset is passed on, so it names no folder of the machine that made it. */
-static void describe_frame(const VsFrame *frame, JsonObject *entry)
+static char *without_folders(const char *cause)
 {
-    g_autofree char *image = vs_export_file(VS_EXPORT_IMAGES, frame);
-    g_autofree char *mask = frame->mask_path ? vs_export_file(VS_EXPORT_MASKS, frame) : NULL;
-    g_autofree char *source = g_filename_display_basename(frame->image_path);
+    g_autoptr(GRegex) folders = g_regex_new("(?<![\\w/])/.*/", 0, 0, NULL);
 
-    json_object_set_string_member(entry, "name", frame->name);
+    return g_regex_replace_literal(folders, cause, -1, 0, "", 0, NULL);
+}
+
+/* Real frames are only counted. */
+static void describe_left_out(const VsExportPlan *plan, JsonObject *manifest)
+{
+    JsonArray *array = vs_json_add_array(manifest, "left_out");
+    guint real = 0;
+
+    for (guint i = 0; i < plan->left_out->len; i++) {
+        const VsExportOmission *omission = plan->left_out->pdata[i];
+
+        real += omission->real;
+        if (omission->real)
+            continue;
+
+        JsonObject *entry = vs_json_add_element(array);
+        g_autofree char *cause = without_folders(omission->cause);
+
+        json_object_set_string_member(entry, "file", omission->name);
+        json_object_set_string_member(entry, "reason", omission->reason);
+        json_object_set_string_member(entry, "cause", cause);
+    }
+    if (plan->options.with_real)
+        json_object_set_int_member(manifest, "real_left_out", real);
+}
+
+static JsonObject *describe_frame(const VsExportWriter *writer, const VsExportItem *item,
+                                  const VsOrigin *origin)
+{
+    const VsExportFormat *format = writer->plan->options.format;
+    const VsFrame *frame = item->frame;
+    JsonObject *entry = json_object_new();
+    g_autofree char *image = format->image_file(item);
+    g_autofree char *mask = frame->mask_path ? format->label_file(item) : NULL;
+    g_autofree char *source = item->real ? NULL : g_filename_display_basename(frame->image_path);
+
+    json_object_set_string_member(entry, "name", item->name);
     json_object_set_string_member(entry, "image", image);
     json_object_set_string_member(entry, "mask", mask);
     json_object_set_string_member(entry, "split", vs_split_name(frame->split));
-    json_object_set_string_member(entry, "group", frame->group);
+    json_object_set_string_member(entry, "group", item->group);
     json_object_set_int_member(entry, "width", frame->size.width);
     json_object_set_int_member(entry, "height", frame->size.height);
+    json_object_set_string_member(entry, "domain", item->real ? "real" : "synthetic");
     json_object_set_string_member(entry, "source", source);
+    json_object_set_string_member(entry, "model_sha256",
+                                  item->translated ? origin->model_sha256 : NULL);
+    json_object_set_string_member(entry, "depth", vs_export_depth_file(writer, item));
+
+    JsonArray *pose = frame->pose ? vs_json_add_array(entry, "pose") : NULL;
+
+    for (int i = 0; pose && i < VS_POSE_NUMBERS; i++)
+        json_array_add_double_element(pose, frame->pose[i]);
+    return entry;
 }
 
-/* With this file the export reads back into a project under the same class names. */
-static gboolean write_class_names(const GPtrArray *classes, const char *folder, GError **error)
+static JsonObject *describe_head(const VsExportWriter *writer, const VsOrigin *origin)
 {
-    g_autoptr(JsonObject) document = json_object_new();
-    JsonArray *array = vs_json_add_array(document, "classes");
+    const VsExportPlan *plan = writer->plan;
+    JsonObject *manifest = vs_document_new("verisim-dataset");
 
-    for (guint i = 0; i < classes->len; i++) {
-        const VsClass *class = classes->pdata[i];
-        if (class->named)
-            describe_class(class, array);
-    }
-    return json_array_get_length(array) == 0 ||
-           vs_document_write(document, folder, "classes.json", error);
-}
+    json_object_set_string_member(manifest, "layout", plan->options.format->name);
+    json_object_set_string_member(manifest, "verisim", VS_VERSION);
+    json_object_set_string_member(manifest, "precision", origin->precision);
 
-gboolean vs_manifest_write(const VsExportPlan *plan, const VsOrigin *origin, const char *folder,
-                           GError **error)
-{
-    const GPtrArray *classes = plan->snapshot->domains[VS_SYNTHETIC].classes;
-    g_autoptr(JsonObject) manifest = vs_document_new("verisim-dataset");
     JsonObject *run = vs_json_add_object(manifest, "run");
 
     json_object_set_string_member(run, "name", origin->run);
     json_object_set_string_member(run, "model_sha256", origin->model_sha256);
     json_object_set_boolean_member(run, "finished", origin->record->state == VS_RUN_FINISHED);
     vs_run_record_describe(origin->record, run);
-    vs_describe_classes(classes, manifest);
-
-    JsonArray *frames = vs_json_add_array(manifest, "frames");
-    for (guint i = 0; i < plan->frames->len; i++)
-        describe_frame(plan->frames->pdata[i], vs_json_add_element(frames));
+    if (origin->key)
+        json_object_set_string_member(manifest, "key", vs_path_name(origin->key));
+    describe_legend(writer->legend, manifest);
+    json_object_set_boolean_member(manifest, "color_masks", plan->numbering->color_masks);
+    vs_describe_loss(writer->loss, manifest);
     describe_left_out(plan, manifest);
-    return write_class_names(classes, folder, error) &&
-           vs_document_write(manifest, folder, VS_MANIFEST, error);
+    return manifest;
+}
+
+void vs_describe_loss(VsExportLoss loss, JsonObject *object)
+{
+    if (!loss.measured)
+        return;
+    json_object_set_double_member(object, "overlap", loss.overlap);
+    json_object_set_int_member(object, "ignored_pixels_lost", (gint64)loss.ignored_pixels);
+}
+
+gboolean vs_manifest_write(const VsExportWriter *writer, const VsOrigin *origin, GError **error)
+{
+    const VsDataset *common = vs_export_common_camera(writer->plan);
+    g_autoptr(VsSpool) spool = vs_spool_new(writer->folder, VS_MANIFEST);
+    g_autoptr(JsonObject) head = describe_head(writer, origin);
+
+    if (common)
+        vs_export_describe_camera(common, head);
+    vs_spool_begin_json(spool, head);
+    vs_spool_begin_list(spool, "frames");
+    for (guint i = 0; i < writer->plan->items->len; i++) {
+        const VsExportItem *item = vs_export_plan_item(writer->plan, i);
+        g_autoptr(JsonObject) entry = describe_frame(writer, item, origin);
+
+        if (!common)
+            vs_export_describe_camera(item->frame->dataset, entry);
+        if (!vs_spool_add_element(spool, entry, error))
+            return FALSE;
+    }
+    vs_spool_end_list(spool);
+    return vs_spool_end_json(spool, error);
 }

@@ -1,24 +1,22 @@
-/* The files that describe an export in the `folder` format: see docs/project-format.md. */
+/* The file that describes an export of any format: see docs/export.md. */
 #pragma once
 
-#include "app/jobs/export.h"
+#include "app/export/format.h"
 #include "app/project/run-record.h"
 
 #define VS_MANIFEST "manifest.json"
-#define VS_EXPORT_IMAGES "images"
-#define VS_EXPORT_MASKS "masks"
 
 typedef struct {
     const char *run;
     const VsRunRecord *record;
     const char *model_sha256;
+    const char *precision; /* in which the model translated; NULL for another tool's pictures */
+    const char *key;       /* the project's file that explains the neutral names, or NULL */
 } VsOrigin;
 
-/* Where a frame's file lies in the export. `kind` is one of the two folders above. */
-char *vs_export_file(const char *kind, const VsFrame *frame);
+gboolean vs_manifest_write(const VsExportWriter *writer, const VsOrigin *origin, GError **error);
 
-gboolean vs_manifest_write(const VsExportPlan *plan, const VsOrigin *origin, const char *folder,
-                           GError **error);
-
-/* Adds the member "classes", as the manifest has it. */
+/* Adds the member "classes", with each one's frames and share. */
 void vs_describe_classes(const GPtrArray *classes, JsonObject *object);
+/* Adds "overlap" and "ignored_pixels_lost", if they were measured. */
+void vs_describe_loss(VsExportLoss loss, JsonObject *object);

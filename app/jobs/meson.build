@@ -10,11 +10,12 @@ jobs_lib = static_library(
   run_sources,
   distortion_sources,
   footage_sources,
+  export_sources,
   files(
     'convert.c',
     'doctor.c',
     'engine.c',
-    'export-plan.c',
+    'export-frames.c',
     'export.c',
     'frames.c',
     'import.c',

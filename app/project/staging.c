@@ -121,10 +121,11 @@ const char *vs_staging_folder(const VsStaging *staging)
     return staging->folder;
 }
 
-static gboolean move_up(const VsStaging *staging, const char *name, GError **error)
+static gboolean move(const char *name, const char *from_folder, const char *to_folder,
+                     GError **error)
 {
-    g_autofree char *from = g_build_filename(staging->folder, name, NULL);
-    g_autofree char *to = g_build_filename(staging->target, name, NULL);
+    g_autofree char *from = g_build_filename(from_folder, name, NULL);
+    g_autofree char *to = g_build_filename(to_folder, name, NULL);
 
     return vs_file_rename(from, to, error);
 }
@@ -139,8 +140,13 @@ gboolean vs_staging_publish(VsStaging *staging, const char *last, GError **error
     }
 
     g_auto(GStrv) names = vs_folder_names(staging->folder);
+    gboolean done = TRUE;
+
+    for (char **name = names; done && *name; name++)
+        done = g_str_equal(*name, last) || move(*name, staging->folder, staging->target, error);
+    if (done && move(last, staging->folder, staging->target, error))
+        return TRUE;
     for (char **name = names; *name; name++)
-        if (!g_str_equal(*name, last) && !move_up(staging, *name, error))
-            return FALSE;
-    return move_up(staging, last, error);
+        move(*name, staging->target, staging->folder, NULL);
+    return FALSE;
 }

@@ -216,7 +216,8 @@ static void test_disk_fills_at_every_write(void)
     g_assert_cmpint(writes, >, 10);
 
     for (writes = 0; !exists("sets/a"); writes++) {
-        g_autoptr(VsJob) job = vs_export_job_new(engine, "study", "plain", "sets/a");
+        g_autoptr(VsJob) job = vs_export_job_new(
+            engine, (VsExportRequest){.project = "study", .run = "plain", .out = "sets/a"});
         gboolean done = run_with_room_for(job, writes);
 
         g_assert_cmpuint(count_files("sets"), ==, done);
@@ -229,7 +230,8 @@ static void test_cancelled_export_leaves_nothing(void)
     make_study();
     train("a", FALSE, WORDS(TINY, "steps=1"));
 
-    g_autoptr(VsJob) job = vs_export_job_new(engine, "study", "a", "sets/a");
+    g_autoptr(VsJob) job = vs_export_job_new(
+        engine, (VsExportRequest){.project = "study", .run = "a", .out = "sets/a"});
     vs_job_cancel(job);
     g_assert_false(vs_job_run(job, NULL));
     g_assert_error(vs_job_error(job), G_IO_ERROR, G_IO_ERROR_CANCELLED);

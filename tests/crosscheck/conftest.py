@@ -18,6 +18,21 @@ TINY = (
 )
 
 
+def pytest_addoption(parser):
+    parser.addoption("--count-log", type=Path, help="write the outcomes as Meson's log has them")
+
+
+def pytest_terminal_summary(terminalreporter, exitstatus, config):
+    lines = {"passed": "ok ", "skipped": "ok # SKIP ", "failed": "not ok ", "error": "not ok "}
+    tap = "\n".join(
+        start + report.nodeid
+        for outcome, start in lines.items()
+        for report in terminalreporter.stats.get(outcome, [])
+    )
+    if log := config.getoption("count_log"):
+        log.write_text(json.dumps({"result": "FAIL" if exitstatus else "OK", "stdout": tap}))
+
+
 def verisim(*words: object) -> dict:
     """Runs a command that must succeed, and gives its answer."""
     done = subprocess.run(

@@ -1,5 +1,6 @@
 # A target is NAME.c, with its seeds and findings in inputs/NAME. `run` fuzzes one.
 fuzz_targets = {
+  'depth': media_dep,
   'pickle': media_dep,
   'safetensors': media_dep,
   'tiff': media_dep,

@@ -285,6 +285,17 @@ static void test_files_are_shared_out(void)
     assert_same_list(alone, shared, "left_out", 3);
     g_assert_cmpstr(fingerprint("sets/team"), ==, fingerprint("sets/alone"));
 
+    /* In these, rank 0 writes what the others have found. */
+    for (const char *const *format = WORDS("coco", "yolo"); *format; format++) {
+        const char *one = text_of("sets/%s-alone", *format), *all = text_of("sets/%s", *format);
+
+        SUCCEED("export", "study", "--run", "a", "--out", one, "--format", *format, "--with-real",
+                "--confirm-real");
+        SUCCEED_IN_TEAM("export", "study", "--run", "a", "--out", all, "--format", *format,
+                        "--with-real", "--confirm-real");
+        g_assert_cmpstr(fingerprint(all), ==, fingerprint(one));
+    }
+
     put_file("astray/more", "a file where its folder should be", -1);
     assert_ending(WITH_RANK_1("set -- \"$@\" --out astray/more", "translate", "study/runs/a",
                               "more", "--out", "again"),

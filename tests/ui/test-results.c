@@ -1,6 +1,8 @@
 /* The Inspect and Export pages. */
 #include "engine/media/image-file.h"
+#include "engine/media/weights.h"
 #include "tests/ui/fixtures.h"
+#include "ui/export/model-group.h"
 #include "ui/inspect/compare-view.h"
 
 /* The simulator's classes, by value. */
@@ -87,7 +89,7 @@ static void test_whole_job(void)
     VS_WAIT_FOR_TEXT("Finished · step 12 of 12");
 
     vs_ui_press("<Alt>4");
-    VS_WAIT_FOR_TEXT("6 PNG files");
+    VS_WAIT_FOR_TEXT("6 translations");
     vs_ui_click("Export Dataset");
     VS_WAIT_FOR_TEXT("Exported 6 frames with masks");
     for (guint i = 0; i < VS_FIXTURE_FRAMES; i++) {
@@ -232,6 +234,41 @@ static void test_export_keeps_files(void)
     vs_ui_close();
 }
 
+static void test_real_frames_need_consent(void)
+{
+    const char *folder = vs_test_folder();
+    open_trained_project(folder, "<Alt>4");
+    adw_combo_row_set_selected(vs_ui_named(vs_ui_window(), "format_row"), 3);
+    adw_switch_row_set_active(vs_ui_named(vs_ui_window(), "real_row"), TRUE);
+    VS_WAIT_FOR_TEXT("6 real frames");
+    vs_ui_press("<Control>e");
+    VS_WAIT_FOR_TEXT("6 real frames would leave");
+    vs_ui_click("Cancel");
+    VS_WAIT_UNTIL(vs_ui_front() == vs_ui_window());
+    g_assert_false(g_file_test(vs_fixture_path(folder, "study-first"), G_FILE_TEST_EXISTS));
+
+    vs_ui_press("<Control>e");
+    vs_ui_click("Export Real Frames");
+    VS_WAIT_FOR_TEXT("Exported 12 frames");
+    g_assert_true(vs_ui_shows("The polygons overlap the masks by 100.00%"));
+    g_assert_true(
+        g_file_test(vs_fixture_path(folder, "study-first/data.yaml"), G_FILE_TEST_EXISTS));
+    vs_ui_close();
+}
+
+static void test_saves_the_model(void)
+{
+    const char *folder = vs_test_folder();
+    const char *path = vs_fixture_path(folder, "first_net_G.pth");
+    open_trained_project(folder, "<Alt>4");
+    VS_WAIT_UNTIL(vs_ui_button("Save Model…"));
+    vs_model_group_save(vs_ui_first(vs_ui_window(), VS_TYPE_MODEL_GROUP), path);
+    VS_WAIT_FOR_TEXT("Saved ");
+    g_autoptr(VsTensorSet) weights = vs_weights_read(path, NULL);
+    g_assert_nonnull(vs_tensor_set_find(weights, "model.7.filt"));
+    vs_ui_close();
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -240,5 +277,7 @@ int main(int argc, char **argv)
     g_test_add_func("/inspect/linked-zoom-and-pan", test_linked_zoom);
     g_test_add_func("/inspect/damaged-model", test_damaged_model);
     g_test_add_func("/export/keeps-files", test_export_keeps_files);
+    g_test_add_func("/export/real-frames-need-consent", test_real_frames_need_consent);
+    g_test_add_func("/export/saves-the-model", test_saves_the_model);
     return vs_harness_run(g_test_run);
 }

@@ -1,0 +1,17 @@
+export_sources = files(
+  'coco.c',
+  'cvat.c',
+  'files.c',
+  'folder.c',
+  'format.c',
+  'geometry.c',
+  'legend.c',
+  'naming.c',
+  'nnunet.c',
+  'notes.c',
+  'outline.c',
+  'plan.c',
+  'spool.c',
+  'voc.c',
+  'yolo.c',
+)

@@ -1,0 +1,130 @@
+#include "app/export/plan.h"
+
+#include "app/export/format.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+    const char *reason, *cause; /* both NULL for a frame that goes in */
+} Verdict;
+
+/* The one place where a frame is left out before it has been read. */
+static Verdict judge(const VsExportPlan *plan, const VsExportItem *item)
+{
+    const VsFrame *frame = item->frame;
+
+    if (frame->left_out == VS_LEFT_OUT_BLANK)
+        return (Verdict){vs_problem_kind_name(VS_PROBLEM_BLANK), _("It is one flat colour")};
+    if (frame->left_out)
+        return (Verdict){"left-out", _("It is left out of the project")};
+    if (item->real && frame->out_of_body && !plan->options.with_out_of_body)
+        return (Verdict){vs_problem_kind_name(VS_PROBLEM_OUT_OF_BODY),
+                         _("It may have been filmed outside the body")};
+    if (!frame->mask_path && plan->options.format->needs_masks)
+        return (Verdict){vs_problem_kind_name(VS_PROBLEM_MISSING_MASK),
+                         _("It has no mask, and this format would call it empty")};
+    return (Verdict){0};
+}
+
+static void add_frames(VsExportPlan *plan, VsDomainKind domain)
+{
+    const GPtrArray *frames = plan->snapshot->domains[domain].frames;
+    const gboolean real = domain == VS_REAL;
+
+    for (guint i = 0; i < frames->len; i++) {
+        const VsFrame *frame = frames->pdata[i];
+        const VsExportItem item = {
+            .frame = frame, .translated = !real, .real = real, .has_depth = !!frame->depth_path};
+
+        if (!item.translated && !frame->mask_path)
+            continue;
+
+        const Verdict verdict = judge(plan, &item);
+
+        if (verdict.reason)
+            vs_export_plan_omit(plan, frame->image_path, real, verdict.reason, verdict.cause);
+        else
+            g_array_append_val(plan->items, item);
+    }
+}
+
+static void add_unread_files(VsExportPlan *plan)
+{
+    const GPtrArray *problems = plan->snapshot->domains[VS_SYNTHETIC].problems;
+
+    for (guint i = 0; i < problems->len; i++) {
+        const VsProblem *problem = problems->pdata[i];
+
+        if (problem->kind == VS_PROBLEM_UNREADABLE || problem->kind == VS_PROBLEM_UNSUPPORTED)
+            vs_export_plan_omit(plan, problem->path, FALSE, vs_problem_kind_name(problem->kind),
+                                problem->cause);
+    }
+}
+
+static void free_omission(gpointer data)
+{
+    VsExportOmission *omission = data;
+
+    g_free(omission->name);
+    g_free(omission->cause);
+    g_free(omission);
+}
+
+VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, VsExportOptions options)
+{
+    VsExportPlan *plan = g_new(VsExportPlan, 1);
+
+    *plan = (VsExportPlan){.snapshot = vs_project_snapshot_ref(snapshot),
+                           .options = options,
+                           .numbering = vs_numbering_new(snapshot, options.with_real),
+                           .items = g_array_new(FALSE, FALSE, sizeof(VsExportItem)),
+                           .left_out = g_ptr_array_new_with_free_func(free_omission),
+                           .names = g_string_chunk_new(4096)};
+    add_unread_files(plan);
+    add_frames(plan, VS_SYNTHETIC);
+    if (options.with_real)
+        add_frames(plan, VS_REAL);
+    return plan;
+}
+
+void vs_export_plan_free(VsExportPlan *plan)
+{
+    vs_numbering_free(plan->numbering);
+    vs_project_snapshot_unref(plan->snapshot);
+    g_array_unref(plan->items);
+    g_ptr_array_unref(plan->left_out);
+    g_string_chunk_free(plan->names);
+    g_free(plan);
+}
+
+VsExportCounts vs_export_plan_count(const VsExportPlan *plan)
+{
+    VsExportCounts counts = {.frames = plan->items->len};
+
+    for (guint i = 0; i < plan->items->len; i++) {
+        const VsExportItem *item = vs_export_plan_item(plan, i);
+
+        counts.masks += item->frame->mask_path != NULL;
+        counts.real += item->real;
+        counts.depths += item->has_depth;
+        counts.poses += item->frame->pose != NULL;
+        counts.splits[item->frame->split]++;
+    }
+    return counts;
+}
+
+void vs_export_plan_omit(VsExportPlan *plan, const char *path, gboolean real, const char *reason,
+                         const char *cause)
+{
+    VsExportOmission *omission = g_new(VsExportOmission, 1);
+
+    *omission =
+        (VsExportOmission){g_filename_display_basename(path), reason, g_strdup(cause), real};
+    g_ptr_array_add(plan->left_out, omission);
+}
+
+VsMask *vs_export_plan_read_mask(const VsExportPlan *plan, const VsExportItem *item,
+                                 VsMaskFormat *format, GError **error)
+{
+    return vs_numbering_read_mask(plan->numbering, item->frame, format, error);
+}

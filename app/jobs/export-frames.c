@@ -1,0 +1,138 @@
+#include "app/jobs/export-frames.h"
+
+#include "app/export/files.h"
+#include "app/export/geometry.h"
+#include "app/jobs/job-private.h"
+#include "app/jobs/teamwork.h"
+#include "app/video/frame-text.h"
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef enum { IMAGE, MASK, DEPTH, PART_COUNT } Part;
+
+/* A frame has more files to wait for than a translation alone. */
+enum { EXTRA_THREADS = 2 };
+
+typedef struct {
+    const VsExportWriter *writer;
+    VsTranslations *translations;
+    const VsFrameText *text; /* NULL if no frame is real */
+    GError **unread;         /* PART_COUNT for each item */
+} Batch;
+
+static gboolean read_label(const VsExportWriter *writer, VsExportLabel *label, GError **error)
+{
+    g_autoptr(VsMask) mask =
+        vs_export_plan_read_mask(writer->plan, label->item, &label->source_format, error);
+
+    return mask && vs_legend_read(writer->legend, mask, &label->mask, error);
+}
+
+/* Another tool's picture is one more file that may be missing or damaged, but a model that fails
+ * ends the export. */
+static VsImage *read_picture(const Batch *batch, const VsExportItem *item, GError **unread,
+                             GError **error)
+{
+    const VsFrame *frame = item->frame;
+
+    if (item->translated && vs_translations_are_imported(batch->translations))
+        return vs_translations_read(batch->translations, frame, NULL, unread);
+
+    g_autoptr(VsImage) source = item->real ? vs_frame_text_read_masked(batch->text, frame, unread)
+                                           : vs_frame_read_image(frame, unread);
+
+    if (!source || !item->translated)
+        return g_steal_pointer(&source);
+
+    VsImage *image = vs_translations_read(batch->translations, frame, source, error);
+
+    if (!image)
+        vs_file_blame(frame->image_path, error);
+    return image;
+}
+
+/* Only the model's pass runs on the engine's thread. */
+static gboolean export_frame(guint index, gpointer data, GError **error)
+{
+    const Batch *batch = data;
+    const VsExportWriter *writer = batch->writer;
+    const VsExportFormat *format = writer->plan->options.format;
+    const VsExportItem *item = vs_export_plan_item(writer->plan, index);
+    const VsFrame *frame = item->frame;
+    GError **unread = batch->unread + (gsize)index * PART_COUNT;
+    g_autofree char *file = format->label_file(item);
+    VsExportLabel label = {.item = item, .file = file};
+    g_autoptr(VsImage) image = read_picture(batch, item, &unread[IMAGE], error);
+    gboolean done = image || unread[IMAGE];
+
+    if (image && (!frame->mask_path || read_label(writer, &label, &unread[MASK])))
+        done = vs_export_write_image(writer, item, image, error) &&
+               (!frame->mask_path || format->write_label(writer, &label, error)) &&
+               (!item->has_depth || vs_export_write_depth(writer, item, &unread[DEPTH], error));
+    vs_legend_mask_clear(&label.mask);
+    return done;
+}
+
+/* A frame can do without its depth, but not without its picture or its label. */
+static void drop_unread(VsExportPlan *plan, GError **unread)
+{
+    static const VsProblemKind kinds[] = {VS_PROBLEM_UNREADABLE, VS_PROBLEM_BAD_MASK,
+                                          VS_PROBLEM_BAD_GEOMETRY};
+    guint kept = 0;
+
+    for (guint i = 0; i < plan->items->len; i++, unread += PART_COUNT) {
+        VsExportItem item = *vs_export_plan_item(plan, i);
+        const char *paths[] = {item.frame->image_path, item.frame->mask_path,
+                               item.frame->depth_path};
+
+        item.has_depth &= !unread[DEPTH];
+        if (!unread[IMAGE] && !unread[MASK])
+            *vs_export_plan_item(plan, kept++) = item;
+        for (Part part = 0; part < PART_COUNT; part++) {
+            if (unread[part])
+                vs_export_plan_omit(plan, paths[part], item.real, vs_problem_kind_name(kinds[part]),
+                                    vs_file_cause(paths[part], unread[part]));
+            g_clear_error(&unread[part]);
+        }
+    }
+    g_array_set_size(plan->items, kept);
+}
+
+static gboolean check_same_work(const VsTeam *team, const VsExportPlan *plan, GError **error)
+{
+    g_autoptr(GPtrArray) frames = g_ptr_array_new();
+
+    for (guint i = 0; i < plan->items->len; i++)
+        g_ptr_array_add(frames, (gpointer)vs_export_plan_item(plan, i)->frame);
+    return vs_team_check_same(team, _("They were given different formats."),
+                              plan->options.format->name, error) &&
+           vs_team_check_same_frames(team, frames, error);
+}
+
+static VsFrameText *find_text(VsJob *job, const VsExportPlan *plan)
+{
+    if (vs_export_plan_count(plan).real == 0)
+        return NULL;
+    vs_job_report(job, _("Looking for burnt-in text"), 0, 0);
+    return vs_frame_text_find(plan->snapshot->domains[VS_REAL].frames, vs_job_cancellable(job));
+}
+
+gboolean vs_export_frames(VsJob *job, const VsTeam *team, VsTranslations *translations,
+                          VsExportPlan *plan, const VsExportWriter *writer, GError **error)
+{
+    const guint count = plan->items->len;
+    g_autoptr(VsFrameText) text = find_text(job, plan);
+    Batch batch = {writer, translations, text, g_new0(GError *, (gsize)count * PART_COUNT)};
+    VsJobItems items = {_("Exporting"), count,
+                        vs_translations_threads(translations) + EXTRA_THREADS, export_frame,
+                        &batch};
+    /* The ranks meet to pool the causes, and so rank 0 then finds all notes. */
+    gboolean done = check_same_work(team, plan, error) && vs_job_spread(job, team, &items, error) &&
+                    vs_notes_flush(writer->notes, error) &&
+                    vs_team_pool_causes(team, batch.unread, count * PART_COUNT, error);
+
+    drop_unread(plan, batch.unread);
+    g_free(batch.unread);
+    return done;
+}

@@ -1,0 +1,8 @@
+/* Writing JPEG, for formats that take nothing else. */
+#pragma once
+
+#include "engine/base/image.h"
+
+/* At quality 95, with full colour resolution. `comment`, which may be NULL, is its only metadata.
+ */
+gboolean vs_jpeg_write(const VsImage *image, const char *comment, const char *path, GError **error);

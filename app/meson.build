@@ -19,5 +19,7 @@ run_sources = files(
 )
 subdir('distortion')
 subdir('export')
+subdir('pretrained')
+subdir('segment')
 subdir('jobs')
 subdir('cli')

@@ -2,12 +2,15 @@ jobs_dependencies = [
   project_dep,
   simulate_dep,
   engine_dep,
+  soup_dep,
   video_dep,
   dependency('zlib', include_type: 'system'),
 ]
 jobs_lib = static_library(
   'verisim-jobs',
   run_sources,
+  pretrained_sources,
+  segment_sources,
   distortion_sources,
   footage_sources,
   export_sources,

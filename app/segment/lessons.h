@@ -9,12 +9,14 @@
 /* It never changes, so any thread may read it. */
 typedef struct {
     VsProjectSnapshot *snapshot;
-    VsNumbering *numbering; /* with the real classes */
-    GPtrArray *classes;     /* for each plane of the logits, its VsClass in `numbering` */
-    GPtrArray *learned;     /* VsFrame: of the train split */
-    GPtrArray *held_out;    /* VsFrame: of other videos, and never of the test split */
-    guint lost_masks;       /* frames that take no part since their mask cannot be read */
-    char *fingerprint;      /* of those frames, their masks and what their classes count as */
+    VsNumbering *numbering;  /* with the real classes */
+    GPtrArray *classes;      /* for each plane of the logits, its VsClass in `numbering` */
+    GPtrArray *learned;      /* VsFrame: of the train split */
+    GPtrArray *held_out;     /* VsFrame: of other videos, and never of the test split */
+    gboolean videos_unknown; /* all lie in one plain folder, whose last frames are held out */
+    guint lost_masks;        /* frames that take no part since their picture or mask is gone */
+    char *fingerprint;       /* of those frames, their masks and what their classes count as */
+    char *class_fingerprint; /* of the last alone */
 } VsLessons;
 
 /* Reads the masks' files. Fails with VS_ERROR_BAD_INPUT, saying what the project lacks. */

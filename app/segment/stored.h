@@ -1,10 +1,13 @@
 /* The segmenter that a project keeps in segmenter/. Only jobs use it, since calls wait. */
 #pragma once
 
-#include "app/jobs/observing.h"
+#include "app/jobs/engine.h"
 #include "app/segment/lessons.h"
+#include "engine/base/tensor-set.h"
 
 #include <json-glib/json-glib.h>
+
+typedef struct VsObserving VsObserving;
 
 typedef enum {
     VS_SEGMENTER_READY,
@@ -34,3 +37,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsSegmenter, vs_segmenter_free)
 /* vs_observing_run() on the result gives a picture's logits, with a plane for each of
  * `lessons->classes`. Unless the segmenter is ready, fails with its `reason`. */
 VsObserving *vs_segmenter_observe(const VsSegmenter *segmenter, VsEngine *engine, GError **error);
+
+/* For the job that trains one: a descriptor that keeps others out until it is closed, or -1. */
+int vs_segmenter_lock(const char *project_folder, GError **error);
+/* Replaces the project's in one step. `record` gains what ties it to the model and the lessons. */
+gboolean vs_segmenter_store(const char *project_folder, const VsLessons *lessons,
+                            const VsTensorSet *model, JsonObject *record, GError **error);

@@ -3,7 +3,13 @@ test_support_dep = declare_dependency(
   dependencies: base_dep,
 )
 
+stand_ins_dep = declare_dependency(
+  link_with: static_library('stand-ins', 'stand-ins.c', dependencies: [test_support_dep, app_dep]),
+  dependencies: [test_support_dep, app_dep],
+)
+
 test_env = environment()
+test_env.set('HF_HUB_OFFLINE', '1')
 test_env.set('G_DEBUG', 'fatal-warnings')
 test_env.set('LC_ALL', 'C.UTF-8')
 # Test programs run side by side, where threads that spin would starve each other.

@@ -1,0 +1,83 @@
+#include "app/segment/segment.h"
+
+#include "app/cli/command.h"
+#include "app/cli/terminal.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+
+static char *steps, *seed, *size, *encoder;
+
+static const GOptionEntry options[] = {
+    VS_OPTION("steps", &steps, "N", N_("How many steps it learns for")),
+    VS_OPTION("seed", &seed, "N", N_("The seed of all random choices")),
+    VS_OPTION("size", &size, "WIDTHxHEIGHT", N_("The size that it sees frames at")),
+    VS_OPTION("encoder", &encoder, "NAME", N_("resnet18 (the default), resnet34 or resnet50")),
+    G_OPTION_ENTRY_NULL,
+};
+
+static gboolean read_number(const char *option, const char *text, guint least, guint64 *number,
+                            GError **error)
+{
+    return !text || g_ascii_string_to_unsigned(text, 10, least, G_MAXINT, number, NULL) ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING, _("%s takes a whole number from %u to %d"),
+                   option, least, G_MAXINT);
+}
+
+static void say_score(VsCall *call, JsonObject *object, const char *key, const char *title)
+{
+    if (json_object_get_null_member(object, key))
+        vs_say(call, _("       –  %s (not in those frames)"), title);
+    else
+        vs_say(call, "  %6.3f  %s", json_object_get_double_member(object, key), title);
+}
+
+static void describe(VsCall *call, const VsSegmenter *segmenter)
+{
+    static const char *const keys[] = {
+        "miou",  "pixel_accuracy", "class_accuracy", "classes", "encoder", "size",
+        "steps", "seed",           "videos_known",   "learned", "held_out"};
+    g_autoptr(GPtrArray) classes = vs_json_objects(segmenter->record, "classes");
+
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
+        json_object_set_member(call->json, keys[i],
+                               json_object_dup_member(segmenter->record, keys[i]));
+    vs_put_path(call->json, "model", segmenter->model_path);
+    vs_say(call, _("Frames learned from: %u. Frames held out to check it: %u"),
+           segmenter->lessons->learned->len, segmenter->lessons->held_out->len);
+    vs_say(call, _("     IoU  class"));
+    for (guint i = 0; i < classes->len; i++)
+        say_score(call, classes->pdata[i], "iou", vs_json_text(classes->pdata[i], "name"));
+    say_score(call, segmenter->record, "miou", _("mean (mIoU)"));
+    vs_say(call, _("Model: %s"), vs_file_label(segmenter->model_path));
+}
+
+static gboolean run(VsCall *call, GError **error)
+{
+    VsSegmentOptions chosen = {.encoder = encoder};
+    guint64 step_count = 0;
+
+    if (!read_number("--steps", steps, 1, &step_count, error) ||
+        !read_number("--seed", seed, 0, &chosen.seed, error) ||
+        (size && !vs_size_parse(size, &chosen.size, error)))
+        return FALSE;
+    chosen.steps = (int)step_count;
+
+    g_autoptr(VsProject) project = vs_project_open(call->operands[0], error);
+    g_autoptr(VsJob) job = project ? vs_segment_job_new(call->engine, project, &chosen) : NULL;
+
+    if (!job || !vs_terminal_run(job, error))
+        return FALSE;
+    describe(call, vs_segment_job_result(job));
+    return TRUE;
+}
+
+const VsCommand vs_segment_command = {
+    .name = "segment",
+    .operands = "PROJECT",
+    .summary = N_("Trains the project’s segmenter on its real masks"),
+    .options = options,
+    .computes = TRUE,
+    .run = run,
+};

@@ -1,0 +1,170 @@
+#include "app/segment/stored.h"
+
+#include "app/jobs/observing.h"
+#include "app/project/digest.h"
+#include "app/project/document.h"
+#include "app/project/run-record.h"
+#include "app/project/staging.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+#include "engine/media/weights.h"
+#include "engine/segment/segmenter.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+/* A new model waits under the second name until the record names it, so that writing the record is
+ * the one step that replaces a segmenter. */
+#define MODEL "model.safetensors"
+#define NEXT_MODEL "next.safetensors"
+#define RECORD "segmenter.json"
+
+static char *folder_of(const char *project_folder)
+{
+    return g_build_filename(project_folder, "segmenter", NULL);
+}
+
+/* The path of that file, if it is the model that `record` is of. */
+static char *recorded_model(JsonObject *record, const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *stamp = vs_path_stamp(path);
+    const char *recorded = vs_json_text(record, "model_sha256");
+
+    if (!recorded || !*stamp)
+        return NULL;
+    if (g_strcmp0(stamp, vs_json_text(record, "model_stamp")) == 0)
+        return g_steal_pointer(&path);
+
+    g_autofree char *digest = vs_file_digest(path, NULL);
+    return g_strcmp0(digest, recorded) == 0 ? g_steal_pointer(&path) : NULL;
+}
+
+static gboolean check_fits(JsonObject *record, const VsLessons *lessons, GError **error)
+{
+    if (g_strcmp0(vs_json_text(record, "fingerprint"), lessons->fingerprint) == 0)
+        return TRUE;
+    return vs_fail(
+        error, VS_ERROR_BAD_INPUT, "%s",
+        g_strcmp0(vs_json_text(record, "class_fingerprint"), lessons->class_fingerprint) != 0
+            ? _("The real classes have changed since the segmenter was trained")
+            : _("The real frames, masks or splits have changed since the segmenter was trained"));
+}
+
+static gboolean read_stored(VsSegmenter *segmenter, const char *folder, GError **error)
+{
+    g_autoptr(JsonObject) record = vs_document_read(folder, RECORD, error);
+    g_autoptr(GChecksum) identity = g_checksum_new(G_CHECKSUM_SHA256);
+
+    if (!record || !check_fits(record, segmenter->lessons, error))
+        return FALSE;
+    segmenter->model_path = recorded_model(record, folder, NEXT_MODEL);
+    if (!segmenter->model_path)
+        segmenter->model_path = recorded_model(record, folder, MODEL);
+    if (!segmenter->model_path)
+        return vs_document_damaged(folder, MODEL, error);
+
+    JsonNode *miou = json_object_get_member(record, "miou");
+
+    vs_checksum_add(identity, "%s %s", vs_json_text(record, "model_sha256"),
+                    segmenter->lessons->fingerprint);
+    segmenter->identity = g_strdup(g_checksum_get_string(identity));
+    segmenter->miou = miou && JSON_NODE_HOLDS_VALUE(miou) ? json_node_get_double(miou) : NAN;
+    segmenter->record = g_steal_pointer(&record);
+    return TRUE;
+}
+
+VsSegmenter *vs_segmenter_open(const char *project_folder, VsProjectSnapshot *snapshot)
+{
+    g_autofree char *folder = folder_of(project_folder);
+    g_autofree char *record = g_build_filename(folder, RECORD, NULL);
+    g_autoptr(GError) cause = NULL;
+    VsSegmenter *segmenter = g_new0(VsSegmenter, 1);
+
+    segmenter->lessons = vs_lessons_new(snapshot, &cause);
+    if (!segmenter->lessons) {
+        segmenter->state = VS_SEGMENTER_IMPOSSIBLE;
+        segmenter->reason = g_strdup(cause->message);
+    } else if (!g_file_test(record, G_FILE_TEST_EXISTS)) {
+        segmenter->state = VS_SEGMENTER_ABSENT;
+        segmenter->reason =
+            g_strdup(_("This project has no segmenter yet. “verisim segment” trains one"));
+    } else if (!read_stored(segmenter, folder, &cause)) {
+        segmenter->state = VS_SEGMENTER_STALE;
+        segmenter->reason =
+            g_strdup_printf(_("%s. “verisim segment” trains it again"), cause->message);
+    }
+    return segmenter;
+}
+
+void vs_segmenter_free(VsSegmenter *segmenter)
+{
+    g_clear_pointer(&segmenter->lessons, vs_lessons_free);
+    g_clear_pointer(&segmenter->record, json_object_unref);
+    g_free(segmenter->reason);
+    g_free(segmenter->identity);
+    g_free(segmenter->model_path);
+    g_free(segmenter);
+}
+
+VsObserving *vs_segmenter_observe(const VsSegmenter *segmenter, VsEngine *engine, GError **error)
+{
+    if (segmenter->state != VS_SEGMENTER_READY) {
+        vs_fail(error, VS_ERROR_BAD_INPUT, "%s", segmenter->reason);
+        return NULL;
+    }
+
+    g_autoptr(VsTensorSet) model = vs_weights_read(segmenter->model_path, error);
+    g_autofree char *digest = model ? vs_file_digest(segmenter->model_path, error) : NULL;
+    VsSize size;
+
+    if (digest && g_strcmp0(digest, vs_json_text(segmenter->record, "model_sha256")) != 0) {
+        vs_fail(error, VS_ERROR_BAD_INPUT, _("%s has just been replaced, or is damaged"),
+                vs_file_label(segmenter->model_path));
+        return NULL;
+    }
+    return digest && vs_segmenter_size(model, &size, error)
+               ? vs_observing_new(engine, vs_observe_classes, model, size, error)
+               : NULL;
+}
+
+int vs_segmenter_lock(const char *project_folder, GError **error)
+{
+    g_autofree char *folder = folder_of(project_folder);
+
+    if (vs_run_is_locked(folder)) {
+        vs_fail(error, VS_ERROR_FAILED, _("Another job is training the segmenter of %s now"),
+                vs_file_label(project_folder));
+        return -1;
+    }
+    return vs_file_make_folder(folder, error) ? vs_run_lock(folder, error) : -1;
+}
+
+/* Gives the recorded model its usual name, also after a job that was killed before it could. */
+static gboolean settle(const char *folder, GError **error)
+{
+    g_autoptr(JsonObject) record = vs_document_read(folder, RECORD, NULL);
+    g_autofree char *next = recorded_model(record, folder, NEXT_MODEL);
+    g_autofree char *model = g_build_filename(folder, MODEL, NULL);
+
+    return !next || vs_file_rename(next, model, error);
+}
+
+gboolean vs_segmenter_store(const char *project_folder, const VsLessons *lessons,
+                            const VsTensorSet *model, JsonObject *record, GError **error)
+{
+    g_autofree char *folder = folder_of(project_folder);
+    g_autofree char *next = g_build_filename(folder, NEXT_MODEL, NULL);
+
+    if (!settle(folder, error) || !vs_weights_write(model, next, error))
+        return FALSE;
+
+    g_autofree char *stamp = vs_path_stamp(next);
+    g_autofree char *digest = vs_file_digest(next, error);
+
+    json_object_set_string_member(record, "fingerprint", lessons->fingerprint);
+    json_object_set_string_member(record, "class_fingerprint", lessons->class_fingerprint);
+    json_object_set_string_member(record, "model_sha256", digest);
+    json_object_set_string_member(record, "model_stamp", stamp);
+    return digest && vs_document_write(record, folder, RECORD, error) && settle(folder, error);
+}

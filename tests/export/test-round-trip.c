@@ -2,7 +2,6 @@
 #include "app/datasets/scan.h"
 #include "app/export/format.h"
 #include "engine/base/file.h"
-#include "engine/media/image-file.h"
 #include "tests/app/driver.h"
 
 static VsDataset *scan(const char *folder)
@@ -64,7 +63,8 @@ static void assert_same_geometry(const VsFrame *before, const VsFrame *after)
 static void assert_round_trips(const guint32 *background)
 {
     SUCCEED("new", "study", "--synthetic", "camera", "--real", "plain");
-    TRAIN("a", "--steps", "1");
+    /* Enough for its pictures not to be blank. */
+    TRAIN("a", "--steps", "12", "--set", "learning_rate=0.005");
     SUCCEED("add", "study", "--synthetic", "camera", "--split", "validation");
 
     g_autoptr(VsDataset) source = scan("camera");
@@ -90,6 +90,9 @@ static void assert_round_trips(const guint32 *background)
             g_assert_cmpint(after->split, ==, VS_SPLIT_VALIDATION);
             assert_text(find_entry(manifest, "frames", "name", before->name), "group",
                         after->group);
+            if (*format != &vs_voc_format)
+                g_assert_cmpstr(fingerprint(after->image_path), ==,
+                                fingerprint(text_of("folder/images/%s.png", before->name)));
             assert_same_mask(before, after, *format == &vs_yolo_format ? background : NULL);
             assert_same_geometry(before, after);
         }

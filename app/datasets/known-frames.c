@@ -187,7 +187,7 @@ static void drop_spares_and_other_domain(VsSurvey *survey)
             picture->role = VS_ROLE_OTHER;
             vs_survey_note(survey, _("The translations that come with it are passed over"));
         } else if (picture->rule && has_both && wanted && domain_of(picture->rule) != wanted) {
-            picture->role = VS_ROLE_OTHER;
+            picture->role = VS_ROLE_OTHER_HALF;
         }
     }
 }

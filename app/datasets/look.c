@@ -181,7 +181,7 @@ static gboolean find_suspects(GArray *all)
         gboolean in_frames = ((VsPicture *)series->pictures->pdata[0])->in_frames;
         VsPictureLook rival = in_frames ? g_array_index(tops, VsPictureLook, series->folder) : top;
 
-        series->suspect = rival >= VS_LOOKS_COLORS && series->look < rival;
+        series->suspect = rival >= VS_LOOKS_DEPTH && series->look < rival;
         any |= series->suspect && series->look != VS_LOOKS_EMPTY;
     }
     return any;

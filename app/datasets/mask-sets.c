@@ -358,12 +358,28 @@ static void take_pictures(const Choice *choice)
     }
 }
 
-static void report_unpaired(const Choice *choice)
+/* The other domain's frames may have the same names as ours, so they claim their own masks. */
+static GArray *pair_own_half(const VsSurvey *survey, const GPtrArray *masks, GHashTable *paired)
 {
-    g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) frames = vs_survey_frame_paths(survey);
+    guint own = 0;
 
-    for (guint i = 0; i < choice->pairs->len; i++)
-        g_hash_table_add(paired, (gpointer)mask_of(choice, i));
+    if (!survey->options.masks)
+        g_ptr_array_extend_and_steal(frames, vs_survey_paths(survey, VS_ROLE_OTHER_HALF));
+
+    GArray *pairs = vs_pair(frames, masks);
+
+    for (guint i = 0; i < pairs->len; i++) {
+        const VsPair *pair = &g_array_index(pairs, VsPair, i);
+
+        g_hash_table_add(paired, masks->pdata[pair->partner]);
+        own += pair->frame < survey->dataset->frames->len;
+    }
+    return g_array_set_size(pairs, own);
+}
+
+static void report_unpaired(const Choice *choice, GHashTable *paired)
+{
     for (guint i = 0; i < choice->masks->len; i++)
         if (!g_hash_table_contains(paired, choice->masks->pdata[i]))
             vs_dataset_add_problem(choice->survey->dataset, VS_PROBLEM_BAD_MASK,
@@ -384,9 +400,9 @@ static gboolean has_plain_set(const Choice *choice)
 
 gboolean vs_take_masks(VsSurvey *survey, gboolean last_resort, GError **error)
 {
-    g_autoptr(GPtrArray) frames = vs_survey_frame_paths(survey);
     g_autoptr(GPtrArray) masks = vs_survey_paths(survey, VS_ROLE_MASK);
-    g_autoptr(GArray) pairs = vs_pair(frames, masks);
+    g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) pairs = pair_own_half(survey, masks, paired);
     g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(free_set);
     g_autoptr(GPtrArray) set_of_pair = g_ptr_array_new();
     Choice choice = {survey, masks, sets, pairs, set_of_pair};
@@ -398,7 +414,7 @@ gboolean vs_take_masks(VsSurvey *survey, gboolean last_resort, GError **error)
     survey->masks_taken = pairs->len > 0;
     /* A named folder often holds the masks of all splits, so spare ones are no surprise. */
     if (!survey->options.masks)
-        report_unpaired(&choice);
+        report_unpaired(&choice, paired);
     if (is_file_per_class(&choice)) {
         take_parts(&choice);
         return TRUE;

@@ -8,9 +8,10 @@ typedef enum {
     VS_ROLE_FRAME,
     VS_ROLE_MASK,
     VS_ROLE_DEPTH,
-    VS_ROLE_OTHER,   /* belongs to the dataset, and is passed over */
-    VS_ROLE_STRAY,   /* lies beside the folders of images and masks */
-    VS_ROLE_FOREIGN, /* of a format that is not read */
+    VS_ROLE_OTHER,      /* belongs to the dataset, and is passed over */
+    VS_ROLE_OTHER_HALF, /* a frame of the other domain */
+    VS_ROLE_STRAY,      /* lies beside the folders of images and masks */
+    VS_ROLE_FOREIGN,    /* of a format that is not read */
 } VsRole;
 
 typedef struct VsKnownRule VsKnownRule;

@@ -20,3 +20,20 @@ foreach name : ['classes', 'project', 'scan', 'splits']
     timeout: 120,
   )
 endforeach
+
+foreach name : ['health', 'layouts', 'pairing', 'public', 'shapes']
+  test(
+    'data-' + name,
+    executable(
+      'test-' + name,
+      'test-@0@.c'.format(name),
+      'folders.c',
+      c_args: '-DVS_SHAPES="@0@"'.format(meson.current_source_dir() / 'shapes.json'),
+      dependencies: [test_samples_dep, project_dep],
+    ),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'data',
+    timeout: 120,
+  )
+endforeach

@@ -1,3 +1,4 @@
+#include "engine/simulate/laparoscopy.h"
 #include "engine/simulate/simulate.h"
 #include "tests/data/folders.h"
 
@@ -195,12 +196,18 @@ static void test_simulated(void)
 
     g_assert_true(dataset->simulated);
     g_assert_cmpstr(list_problems(scan(folder, NULL)->problems), ==, "");
+    g_assert_cmpfloat(dataset->depth_unit_mm, ==, 0.01);
+    g_assert_nonnull(strstr(dataset->camera, "\"fx\""));
     g_assert_cmpstr(list_classes(dataset->classes), ==,
                     "abdominal wall, liver, fat, gallbladder, instrument, [class 255]");
     for (guint i = 0; i < dataset->frames->len; i++) {
         const VsFrame *frame = dataset->frames->pdata[i];
         g_autoptr(VsMask) mask = vs_frame_read_mask(frame, NULL, NULL);
         VsBox view = frame->view;
+        VsCamera camera = vs_laparoscopy_choose(&simulation, (int)i).camera;
+
+        g_assert_cmpstr(frame->depth_path, ==, place(folder, "depth/%06u.png", i));
+        g_assert_cmpfloat_with_epsilon(frame->pose[7], vs_camera_pose(&camera).position[1], 1e-3);
 
         g_assert_cmpfloat(view.width * view.height / (224.0 * 128), >, 0.25);
         for (int y = view.y; y < view.y + view.height; y++)

@@ -2,6 +2,8 @@
 fuzz_targets = {
   'depth': media_dep,
   'pickle': media_dep,
+  'polygons': datasets_dep,
+  'poses': datasets_dep,
   'safetensors': media_dep,
   'tiff': media_dep,
 }

@@ -158,6 +158,26 @@ static void note_progress(guint done, guint total, gpointer last)
     *(guint *)last = done;
 }
 
+static void note_listing(const VsDataset *dataset, gpointer count)
+{
+    const VsFrame *frame = dataset->frames->pdata[0];
+
+    g_assert_cmpstr(frame->name, ==, "1");
+    g_assert_cmpint(frame->size.width, ==, 0);
+    *(guint *)count += dataset->frames->len;
+}
+
+static void test_listed_before_read(void)
+{
+    const char *folder = vs_test_folder();
+    guint listed = 0;
+
+    put_files(folder, "1.png 2.png +1_mask.png");
+    vs_dataset_free(vs_dataset_scan(
+        folder, NULL, &(VsScanMonitor){.data = &listed, .listed = note_listing}, NULL));
+    g_assert_cmpuint(listed, ==, 2);
+}
+
 static void test_thousands(void)
 {
     enum { COUNT = 3000 };
@@ -269,6 +289,7 @@ int main(int argc, char **argv)
     g_test_add_func("/scan/nothing-to-use", test_nothing_to_use);
     g_test_add_func("/scan/turned-frames", test_turned_frames);
     g_test_add_func("/scan/changed-frame", test_changed_frame);
+    g_test_add_func("/scan/listed-before-read", test_listed_before_read);
     g_test_add_func("/scan/thousands", test_thousands);
     g_test_add_func("/scan/simulated", test_simulated);
     g_test_add_func("/scan/endoscapes", test_endoscapes);

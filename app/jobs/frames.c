@@ -52,6 +52,17 @@ static gboolean cut_frame(G_GNUC_UNUSED guint index, gpointer data, GError **err
     return vs_file_make_folder(folder, error) && vs_image_write(frame.image, path, error);
 }
 
+void vs_announce_masking(VsJob *job, const VsFramePlan *plan)
+{
+    for (guint i = 0; plan->selection->mask_text && i < plan->picks->len; i++) {
+        const VsPick *pick = &g_array_index(plan->picks, VsPick, i);
+
+        if (pick->numbers->len > 0 && pick->clip->backdrop.text->len > 0)
+            vs_job_note(job, _("Burnt-in text is masked in %s"),
+                        vs_file_label(pick->clip->video->path));
+    }
+}
+
 gboolean vs_announce_frames(VsJob *job, const VsFramePlan *plan, const char *out, GError **error)
 {
     g_autofree char *cost = vs_frame_plan_text(plan);
@@ -59,6 +70,7 @@ gboolean vs_announce_frames(VsJob *job, const VsFramePlan *plan, const char *out
     if (!vs_frame_plan_check(plan, plan->bytes, out, error))
         return FALSE;
     vs_job_note(job, "%s", cost);
+    vs_announce_masking(job, plan);
     return TRUE;
 }
 

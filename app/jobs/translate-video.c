@@ -2,6 +2,7 @@
  * engine always has the next frame waiting. */
 #include "app/jobs/translate-video.h"
 
+#include "app/datasets/paths.h"
 #include "app/jobs/job-private.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
@@ -127,6 +128,12 @@ static gboolean check_absent(const char *path, GError **error)
 
 static gboolean check_folder(VsJob *job, const VsFramePlan *plan, const char *out, GError **error)
 {
+    g_autofree char *target = vs_path_real(out),
+                    *input = vs_path_real(plan->selection->footage->path);
+
+    if (g_str_equal(target, input))
+        return vs_fail(error, VS_ERROR_BAD_INPUT, _("%s is the input; name another folder"),
+                       vs_file_label(out));
     for (guint i = 0; i < plan->picks->len; i++) {
         const VsPick *pick = &g_array_index(plan->picks, VsPick, i);
 
@@ -169,6 +176,8 @@ gboolean vs_translate_frames(VsJob *job, VsModel *model, VsFramePlan *plan, cons
     if (vs_out_is_video(out) ? !(writer = open_video(plan, out, error))
                              : !check_folder(job, plan, out, error))
         return FALSE;
+    if (writer)
+        vs_announce_masking(job, plan);
 
     g_autoptr(VsFrameSource) source = vs_frame_source_new(plan);
     Translation translation = {

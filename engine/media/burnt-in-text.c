@@ -112,10 +112,19 @@ static int compare_lefts(gconstpointer a, gconstpointer b)
     return ((const Mark *)a)->left - ((const Mark *)b)->left;
 }
 
-/* Those of a size to be letters, from left to right. */
+/* What is long and nearly empty is a vessel or a thread. */
+static gboolean could_be_letters(const Mark *mark, int tallest)
+{
+    int width = mark->right - mark->left, height = height_of(mark);
+
+    return height >= SMALLEST && height <= tallest && width <= WIDEST * height &&
+           (width <= 2 * height || mark->area * 4 >= width * height);
+}
+
+/* From left to right. */
 static GArray *find_marks(const guint8 *ink, VsSize size, int threshold)
 {
-    int area = size.width * size.height, tallest = MAX(MIN(size.width, size.height) / 6, 24);
+    int area = size.width * size.height, tallest = MAX(MIN(size.width, size.height) / 7, 16);
     guint8 *left = g_memdup2(ink, area);
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(int));
     GArray *marks = g_array_new(FALSE, FALSE, sizeof(Mark));
@@ -126,8 +135,7 @@ static GArray *find_marks(const guint8 *ink, VsSize size, int threshold)
 
         Mark mark = lift_mark(left, size, seed, threshold, stack);
 
-        if (height_of(&mark) >= SMALLEST && height_of(&mark) <= tallest &&
-            mark.right - mark.left <= WIDEST * height_of(&mark))
+        if (could_be_letters(&mark, tallest))
             g_array_append_val(marks, mark);
     }
     g_free(left);
@@ -283,7 +291,8 @@ static void extend_line(const GArray *marks, Mark *extent)
             const Mark *mark = &g_array_index(marks, Mark, way ? marks->len - 1 - i : i);
 
             if (mark->top >= core.top - height / 3 && mark->bottom <= core.bottom + height / 3 &&
-                mark->strength * 2 >= core.strength && mark->left <= extent->right + 2 * height &&
+                mark->strength * 3 >= core.strength * 2 &&
+                mark->left <= extent->right + 2 * height &&
                 mark->right >= extent->left - 2 * height)
                 include(extent, mark);
         }

@@ -6,6 +6,7 @@ fuzz_targets = {
   'poses': datasets_dep,
   'safetensors': media_dep,
   'tiff': media_dep,
+  'video-lists': app_dep,
 }
 
 fuzz_driver = static_library('fuzz-driver', 'driver.c', dependencies: base_dep)

@@ -13,8 +13,9 @@ ui_fixtures = static_library(
 
 ui_env = test_env
 ui_env.set('VERISIM', cli.full_path())
+ui_env.set('FFMPEG', ffmpeg.full_path())
 
-foreach name : ['access', 'data', 'results', 'train'] + (doubles.has_key('host') ? ['gpu'] : [])
+foreach name : ['access', 'data', 'results', 'train', 'video'] + (doubles.has_key('host') ? ['gpu'] : [])
   variant_env = ui_env
   if name == 'gpu'
     variant_env.set('VERISIM_CUDA_MODULE', doubles['host'].full_path())
@@ -28,7 +29,7 @@ foreach name : ['access', 'data', 'results', 'train'] + (doubles.has_key('host')
       dependencies: [driver_dep, test_support_dep, name == 'gpu' ? cuda_headers_dep : []],
     ),
     env: variant_env,
-    depends: [cli, doubles.get('host', [])],
+    depends: [cli, ffmpeg_module, doubles.get('host', [])],
     protocol: 'tap',
     suite: 'ui',
     timeout: 240,

@@ -85,6 +85,7 @@ static void test_welcome(void)
     vs_ui_open(NULL);
     check_screen("Welcome to Verisim");
     check_dialog("<Control>n", "Project Folder");
+    check_dialog("<Control><Shift>t", "a picture, a video or a folder");
     check_dialog("<Control>question", "Move the wipe left");
     vs_ui_close();
 }

@@ -157,7 +157,7 @@ static void test_cleaning(void)
 
 static void test_other_colors(void)
 {
-    ffmpeg("-f lavfi -i testsrc2=s=160x90:d=1 " QUALITY " pattern.mp4");
+    ffmpeg("-f lavfi -i testsrc=s=160x90:d=1 " QUALITY " pattern.mp4");
 
     JsonObject *answer = SUCCEED("frames", "pattern.mp4", "--out", "frames");
 

@@ -16,7 +16,13 @@ core_lib = static_library(
   'verisim-core',
   ops_sources,
   files(
+    'distortion/calibration.c',
+    'distortion/cells.c',
+    'distortion/combine.c',
     'distortion/distortion.c',
+    'distortion/probe.c',
+    'distortion/rivals.c',
+    'distortion/structure.c',
     'graph/arena.c',
     'graph/differentiate.c',
     'graph/fuse.c',
@@ -59,6 +65,7 @@ core_lib = static_library(
     'translate/bands.c',
     'translate/translator.c',
   ),
+  c_args: '-O3', # vectorises the loops over the host's pictures
   dependencies: base_dep,
 )
 

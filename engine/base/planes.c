@@ -13,6 +13,12 @@ VsPlanes *vs_planes_new(VsSize size, int depth)
     return planes;
 }
 
+VsPlanes *vs_planes_copy(const VsPlanes *planes)
+{
+    return g_memdup2(planes,
+                     sizeof *planes + (vs_planes_pixels(planes) * planes->depth * sizeof(float)));
+}
+
 void vs_planes_free(VsPlanes *planes)
 {
     g_free(planes);

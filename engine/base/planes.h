@@ -10,6 +10,7 @@ typedef struct {
 
 /* All zeros. They are as small as a network's maps, so they do not fail. */
 VsPlanes *vs_planes_new(VsSize size, int depth);
+VsPlanes *vs_planes_copy(const VsPlanes *planes);
 void vs_planes_free(VsPlanes *planes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsPlanes, vs_planes_free)
 

@@ -235,18 +235,35 @@ static void relight_and_pack(Work *work)
     }
 }
 
-void vs_patchwork(const VsCachedFrame *frame, VsCachedFrame *const *donors, int count,
-                  VsRandom random, VsSize size, guint32 *pixels)
+void vs_patchwork(VsCachedFrame *const *frames, int donors, VsRandom random, VsSize size,
+                  guint32 *pixels)
 {
     g_autoptr(VsPlanes) colors = vs_planes_new(size, 3);
     Work work = {.random = random, .size = size, .colors = colors};
 
     work.classes = pixels;
-    lay_ground(&work, frame);
-    for (int i = 0; i < count; i++)
-        paste(&work, donors[i]);
+    lay_ground(&work, frames[0]);
+    for (int i = 1; i <= donors; i++)
+        paste(&work, frames[i]);
     /* A small generator's pictures are soft, which changes no class. */
     if (vs_random_below(&work.random, 4) == 0)
         vs_planes_blur(colors, between(&work, 0.5F, 1.5F));
     relight_and_pack(&work);
+}
+
+gboolean vs_patchwork_picture(VsCachedFrame *const *frames, int donors, VsRandom random,
+                              VsImage **picture, VsMask **labels, GError **error)
+{
+    const VsSize size = frames[0]->size;
+
+    *picture = vs_image_new(size.width, size.height, error);
+    *labels = *picture ? vs_mask_new(size.width, size.height, error) : NULL;
+    if (!*labels)
+        return FALSE;
+    vs_patchwork(frames, donors, random, size, (*labels)->values);
+    for (gsize i = 0; i < (gsize)size.width * size.height; i++) {
+        for (int c = 0; c < 3; c++, (*labels)->values[i] >>= 8)
+            (*picture)->pixels[(3 * i) + c] = (guint8)(*labels)->values[i];
+    }
+    return TRUE;
 }

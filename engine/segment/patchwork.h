@@ -8,7 +8,11 @@
 #include "engine/base/random.h"
 #include "engine/train/frame-cache.h"
 
-/* Fills `pixels`, of `size`, with a random view of `frame`, stretched to fit and in changed light,
- * and with a patch from each of the `count` donors. Pixels are as vs_decode_colors() takes them. */
-void vs_patchwork(const VsCachedFrame *frame, VsCachedFrame *const *donors, int count,
-                  VsRandom random, VsSize size, guint32 *pixels);
+/* Fills `pixels`, of `size`, with a random view of the first frame, stretched to fit and in changed
+ * light, and with a patch from each of the `donors` after it. Pixels are as vs_decode_colors()
+ * takes them. */
+void vs_patchwork(VsCachedFrame *const *frames, int donors, VsRandom random, VsSize size,
+                  guint32 *pixels);
+/* The same as a picture and its labels, of the first frame's size. */
+gboolean vs_patchwork_picture(VsCachedFrame *const *frames, int donors, VsRandom random,
+                              VsImage **picture, VsMask **labels, GError **error);

@@ -140,7 +140,7 @@ static gboolean fill_sample(VsSegmenterTrainer *trainer, guint64 sample, guint32
             return FALSE;
         g_ptr_array_add(frames, frame);
     }
-    vs_patchwork(frames->pdata[0], (VsCachedFrame **)frames->pdata + 1, count - 1,
+    vs_patchwork((VsCachedFrame **)frames->pdata, count - 1,
                  vs_random_stream(trainer->plan.seed, sample, "patchwork"), trainer->plan.size,
                  pixels);
     return TRUE;

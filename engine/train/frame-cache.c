@@ -52,7 +52,7 @@ static void slot_free(gpointer data)
     g_free(slot);
 }
 
-static VsCachedFrame *pack(const VsImage *image, const VsMask *mask, guint32 classes)
+VsCachedFrame *vs_cached_frame_new(const VsImage *image, const VsMask *mask, int classes)
 {
     const gsize count = (gsize)image->width * (gsize)image->height;
     VsCachedFrame *frame = g_atomic_rc_box_alloc(sizeof *frame + (count * sizeof *frame->pixels));
@@ -61,7 +61,8 @@ static VsCachedFrame *pack(const VsImage *image, const VsMask *mask, guint32 cla
     frame->labelled = mask != NULL;
     for (gsize i = 0; i < count; i++) {
         const guint8 *color = image->pixels + (3 * i);
-        const guint32 class = mask && mask->values[i] < classes ? mask->values[i] : VS_NO_CLASS;
+        const guint32 class =
+            mask && mask->values[i] < (guint32)classes ? mask->values[i] : VS_NO_CLASS;
 
         frame->pixels[i] = (guint32)(color[0] | (color[1] << 8) | (color[2] << 16)) | (class << 24);
     }
@@ -86,7 +87,7 @@ static void read_frame(const VsFrameCache *cache, Slot *slot)
                                         : NULL;
 
     if (scaled && !slot->error)
-        slot->frame = pack(scaled, scaled_mask, (guint32)cache->classes);
+        slot->frame = vs_cached_frame_new(scaled, scaled_mask, cache->classes);
 }
 
 static void run_reader(gpointer slot, gpointer data)

@@ -20,6 +20,8 @@ typedef struct {
     guint32 pixels[];
 } VsCachedFrame;
 
+/* `mask` may be NULL. Its values from `classes` up become VS_NO_CLASS. */
+VsCachedFrame *vs_cached_frame_new(const VsImage *image, const VsMask *mask, int classes);
 void vs_cached_frame_unref(VsCachedFrame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsCachedFrame, vs_cached_frame_unref)
 

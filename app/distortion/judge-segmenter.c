@@ -1,0 +1,115 @@
+/* The project's segmenter as a signal, calibrated on the real videos that it was not trained on. */
+#include "app/distortion/judge-parts.h"
+
+#include "app/jobs/job-private.h"
+#include "app/segment/stored.h"
+#include "engine/distortion/calibration.h"
+#include "engine/distortion/measures.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#define REACH 7.5F
+/* The held-out frames are sound, so whatever they reach is believed. */
+#define CEILING 4.0F
+
+enum { MOST_FRAMES = 200 };
+
+struct VsSegmenterSignal {
+    const VsCourt *court;
+    VsSegmenter *segmenter;
+    VsObserving *observing;
+    GPtrArray *held_out;
+    VsCalibration *calibration;
+};
+
+static VsPlanes *measure(const VsSegmenterSignal *signal, const VsExhibit *exhibit, GError **error)
+{
+    g_autoptr(VsPlanes) planes = vs_observing_run(signal->observing, exhibit->picture, error);
+
+    if (!planes)
+        return NULL;
+
+    const VsCourt *court = signal->court;
+    g_autoptr(VsPlanes) logits = vs_planes_new(vs_planes_size(planes), court->classes);
+
+    for (int k = 0; k < court->classes; k++) {
+        const VsClass *class = court->numbering->classes->pdata[k];
+        const guint32 plane = vs_lessons_plane(signal->segmenter->lessons, class->value);
+
+        for (gsize i = 0; i < vs_planes_pixels(planes); i++) {
+            logits->values[(i * court->classes) + k] =
+                plane == VS_NO_PLANE ? NAN : planes->values[(i * planes->depth) + plane];
+        }
+    }
+    return vs_measure_rivals(logits, exhibit->labels, REACH);
+}
+
+static gboolean calibrate_on(guint index, gpointer data, GError **error)
+{
+    const VsSegmenterSignal *signal = data;
+    const VsFrame *frame = signal->held_out->pdata[index];
+    GError *cause = NULL;
+    g_autoptr(VsImage) image = vs_frame_read_image(frame, &cause);
+    g_autoptr(VsExhibit) exhibit =
+        image ? vs_exhibit_new(signal->court, frame, NULL, image, &cause) : NULL;
+
+    if (!exhibit)
+        return vs_pass_over_bad_file(cause, error);
+
+    g_autoptr(VsPlanes) rivals = measure(signal, exhibit, error);
+
+    if (rivals)
+        vs_calibration_add(signal->calibration, rivals, exhibit->labels);
+    return rivals != NULL;
+}
+
+VsSegmenterSignal *vs_segmenter_signal_new(const VsCourt *court, VsProject *project,
+                                           VsProjectSnapshot *snapshot, GError **error)
+{
+    g_autoptr(VsSegmenter) segmenter = vs_segmenter_open(vs_project_folder(project), snapshot);
+
+    if (segmenter->state != VS_SEGMENTER_READY || snapshot->shared_classes == 0) {
+        vs_job_note(court->job, _("Scoring without a segmenter. %s"),
+                    segmenter->reason ? segmenter->reason
+                                      : _("No synthetic class is matched with a real one."));
+        return NULL;
+    }
+
+    VsSegmenterSignal *signal = g_new(VsSegmenterSignal, 1);
+
+    *signal = (VsSegmenterSignal){
+        .court = court,
+        .observing = vs_segmenter_observe(segmenter, court->engine, error),
+        .held_out = vs_even_sample(segmenter->lessons->held_out, MOST_FRAMES),
+        .calibration = vs_calibration_new(court->classes, court->classes, VS_SOUND_FRAMES, CEILING),
+    };
+    signal->segmenter = g_steal_pointer(&segmenter);
+    if (!signal->observing ||
+        !vs_court_spread(court, _("Calibrating on real frames"), signal->held_out->len,
+                         calibrate_on, signal, error)) {
+        vs_segmenter_signal_free(signal);
+        return NULL;
+    }
+    vs_calibration_finish(signal->calibration);
+    return signal;
+}
+
+void vs_segmenter_signal_free(VsSegmenterSignal *signal)
+{
+    g_clear_pointer(&signal->observing, vs_observing_free);
+    g_ptr_array_unref(signal->held_out);
+    vs_calibration_free(signal->calibration);
+    vs_segmenter_free(signal->segmenter);
+    g_free(signal);
+}
+
+VsPlanes *vs_segmenter_evidence(const VsSegmenterSignal *signal, const VsExhibit *exhibit,
+                                GError **error)
+{
+    VsPlanes *rivals = measure(signal, exhibit, error);
+
+    if (rivals)
+        vs_calibration_apply(signal->calibration, rivals, exhibit->labels);
+    return rivals;
+}

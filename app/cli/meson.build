@@ -5,6 +5,7 @@ cli = executable(
     'command.c',
     'content.c',
     'convert.c',
+    'distortion.c',
     'doctor.c',
     'edit.c',
     'export.c',

@@ -11,6 +11,7 @@ typedef enum {
     VS_BASIS_CLASSES,
     VS_BASIS_REAL,
     VS_BASIS_SEGMENTER,
+    VS_BASIS_WEIGHTS, /* scores outlast a move to a machine that lacks them */
     VS_BASIS_PART_COUNT,
 } VsBasisPart;
 
@@ -33,6 +34,14 @@ VsBasis *vs_basis_of_run(VsProject *project, VsProjectSnapshot *snapshot, const 
 VsBasis *vs_basis_ref(VsBasis *basis);
 void vs_basis_unref(VsBasis *basis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsBasis, vs_basis_unref)
+
+/* Looks again, after they may have been downloaded. Only before the basis is shared. */
+void vs_basis_find_weights(VsBasis *basis);
+
+static inline gboolean vs_basis_has_weights(const VsBasis *basis)
+{
+    return *basis->parts[VS_BASIS_WEIGHTS] != 0;
+}
 
 /* A sentence on what differs from the `parts` of an earlier basis, or NULL if nothing does. */
 const char *vs_basis_change(const VsBasis *basis, const char *const *parts);

@@ -1,4 +1,5 @@
 distortion_sources = files(
+  'basis.c',
   'distortion-job.c',
   'findings.c',
   'judge-features.c',
@@ -10,4 +11,5 @@ distortion_sources = files(
   'score-file.c',
   'score-writer.c',
   'scores.c',
+  'scoring.c',
 )

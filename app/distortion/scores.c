@@ -113,7 +113,7 @@ static gboolean take_index(VsScores *scores, GVariant *index, GError **error)
         g_hash_table_insert(scores->by_frame, (gpointer)scored->frame, scored);
     }
 
-    g_autofree char *all = g_strdup_printf("%s %u", scores->basis->identity, scores->signals);
+    g_autofree char *all = g_strjoinv(" ", parts);
     scores->identity = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
     return TRUE;
 }

@@ -8,7 +8,7 @@ app_test_env = test_env
 app_test_env.set('OMP_NUM_THREADS', '1')
 app_test_env.set('VERISIM', cli.full_path())
 
-app_tests = ['bad-input', 'commands', 'jobs', 'resume', 'run-folder']
+app_tests = ['bad-input', 'commands', 'editing', 'jobs', 'resume', 'run-folder']
 foreach name : app_tests + (doubles.has_key('host') ? ['gpu'] : [])
   variant_env = app_test_env
   if name == 'gpu'

@@ -5,12 +5,13 @@ data_helpers = static_library(
   dependencies: [test_samples_dep, project_dep],
 )
 
-foreach name : ['classes', 'project', 'scan', 'splits']
+foreach name : ['class-edits', 'classes', 'frame-edits', 'migration', 'project', 'scan', 'splits']
   test(
     'data-' + name,
     executable(
       'test-' + name,
       'test-@0@.c'.format(name),
+      c_args: '-DVS_FORMAT_1="@0@"'.format(meson.current_source_dir() / 'format-1'),
       link_with: data_helpers,
       dependencies: [test_samples_dep, project_dep, simulate_dep],
     ),

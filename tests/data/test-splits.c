@@ -1,4 +1,5 @@
-#include "tests/data/folders.h"
+#include "app/project/groups.h"
+#include "tests/data/editing.h"
 
 static const char *real_frames(VsProject *project, const char *fields)
 {
@@ -29,7 +30,7 @@ static void test_folders_name_splits(void)
                     "seq_1:test seq_1-2:train set:validation x:train more_test:test contest:train");
 }
 
-static void test_first_folder_trains(void)
+static void test_only_folder_trains(void)
 {
     const char *folder = vs_test_folder();
     VsProject *project = new_study(folder);
@@ -37,6 +38,79 @@ static void test_first_folder_trains(void)
     put_files(folder, "test/a.png");
     add_folder(project, VS_REAL, place(folder, "test"), NULL);
     g_assert_cmpstr(real_frames(project, "s"), ==, "train");
+    g_assert_true(has_note(project, "despite its name"));
+
+    /* Only until there is something else to learn from. */
+    put_files(folder, "val/b.png ward/c.png");
+    add_folder(project, VS_REAL, place(folder, "test"), NULL);
+    add_folder(project, VS_REAL, place(folder, "val"), NULL);
+    add_folder(project, VS_REAL, place(folder, "ward"), NULL);
+    g_assert_cmpstr(real_frames(project, "s"), ==, "test validation train");
+    g_assert_false(has_note(project, "despite its name"));
+}
+
+static void test_moving_across_datasets(void)
+{
+    const char *folder = vs_test_folder();
+    VsProject *project = new_study(folder);
+    g_autoptr(GError) error = NULL;
+
+    put_files(folder, "a/train/7_1.png a/val/8_1.png b/7_2.png c/7_3.png test/8_3.png");
+    add_folder(project, VS_REAL, place(folder, "a"), NULL);
+    add_folder(project, VS_REAL, place(folder, "b"), NULL);
+    edit(project, vs_edit_move_groups(VS_REAL, WORDS("7"), VS_SPLIT_TEST));
+    edit(project, vs_edit_move_groups(VS_ANY_DOMAIN, WORDS("8"), VS_SPLIT_TRAIN));
+
+    /* New frames follow their video, whatever their subfolder is called. */
+    put_files(folder, "a/val/8_2.png");
+    add_folder(project, VS_REAL, place(folder, "a"), NULL);
+    add_folder(project, VS_REAL, place(folder, "c"), NULL);
+    g_assert_cmpstr(real_frames(project, "n:s"), ==, "7_1:test 8_1:train 8_2:train 7_2:test 7_3:test");
+    g_assert_false(try_adding(project, VS_REAL, place(folder, "test"), NULL, &error));
+    assert_refusal(&error, "8_3.png", "change the split of: 8");
+}
+
+static const char *deal(GArray *groups, const double *shares, guint64 seed, double *frames)
+{
+    char *splits = g_malloc0(groups->len + 1);
+
+    vs_groups_deal(groups, shares, seed);
+    for (guint i = 0; i < groups->len; i++) {
+        const VsGroup *group = &g_array_index(groups, VsGroup, i);
+
+        splits[i] = (char)('0' + group->split);
+        frames[group->split] += group->frames;
+    }
+    g_test_queue_free(splits);
+    return splits;
+}
+
+static void test_dealing(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+
+    for (guint count = 1; count < 60; count++) {
+        g_autoptr(GArray) groups = g_array_new(FALSE, FALSE, sizeof(VsGroup));
+        double shares[] = {0.7, count % 2 ? 0.1 : 0, count % 2 ? 0.2 : 0.3};
+        double frames[VS_SPLIT_COUNT] = {0}, unused[VS_SPLIT_COUNT] = {0}, total = 0;
+
+        for (guint i = 0; i < count; i++) {
+            VsGroup group = {.frames = g_rand_int_range(random, 1, 100)};
+
+            g_array_append_val(groups, group);
+            total += group.frames;
+        }
+
+        const char *splits = deal(groups, shares, count, frames);
+
+        g_assert_cmpstr(deal(groups, shares, count, unused), ==, splits);
+        g_assert_true(count < 20 || !g_str_equal(deal(groups, shares, 99, unused), splits));
+        g_assert_cmpfloat(frames[VS_SPLIT_TRAIN], >, 0);
+        for (VsSplit split = 0; count >= 3 && split < VS_SPLIT_COUNT; split++) {
+            g_assert_cmpint(frames[split] > 0, ==, shares[split] > 0);
+            g_assert_cmpfloat_with_epsilon(frames[split], shares[split] * total, 100);
+        }
+    }
 }
 
 static void test_video_stays_in_one_split(void)
@@ -102,8 +176,10 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/splits/groups", test_groups);
     g_test_add_func("/splits/folders-name-splits", test_folders_name_splits);
-    g_test_add_func("/splits/first-folder-trains", test_first_folder_trains);
+    g_test_add_func("/splits/only-folder-trains", test_only_folder_trains);
     g_test_add_func("/splits/video-stays-in-one-split", test_video_stays_in_one_split);
+    g_test_add_func("/splits/moving-across-datasets", test_moving_across_datasets);
+    g_test_add_func("/splits/dealing", test_dealing);
     g_test_add_func("/splits/adding-again", test_adding_again);
     g_test_add_func("/splits/part-with-new-frames", test_part_with_new_frames);
     g_test_add_func("/splits/equal-names", test_equal_names);

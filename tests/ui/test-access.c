@@ -97,6 +97,9 @@ static void test_project(void)
     vs_ui_open(project);
     check_screen("Classes and Their Shares");
     check_dialog("<Control>i", "Add Synthetic Pictures");
+    check_dialog("<Control>g", "Frames: ");
+    vs_ui_click("Edit Real “liver”");
+    check_dialog(NULL, "Merge Into");
     vs_ui_press("<Control>t");
     vs_ui_click("All Settings");
     vs_ui_named(vs_ui_front(), "field_of_view");

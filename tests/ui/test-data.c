@@ -199,6 +199,124 @@ static void test_folder_gone(void)
     vs_ui_close();
 }
 
+static const VsDomainContent *content_of(VsDomainKind domain)
+{
+    return &vs_study_snapshot(vs_ui_study())->domains[domain];
+}
+
+/* Of a drop-down or a combo row. */
+static void choose(gpointer chooser, const char *text)
+{
+    g_autoptr(GListModel) model = NULL;
+    g_object_get(chooser, "model", &model, NULL);
+    guint place = 0;
+    while (!g_str_equal(gtk_string_list_get_string(GTK_STRING_LIST(model), place), text))
+        place++;
+    g_object_set(chooser, "selected", place, NULL);
+}
+
+static void test_editing_classes(void)
+{
+    vs_ui_open(vs_fixture_project(vs_test_folder()));
+    vs_ui_click("Edit Synthetic “liver”");
+    vs_ui_type(vs_ui_named(vs_ui_front(), "name_row"), " ");
+    g_assert_null(vs_ui_button("Apply"));
+    vs_ui_type(vs_ui_named(vs_ui_front(), "name_row"), "<b>Leber");
+    gtk_color_dialog_button_set_rgba(vs_ui_named(vs_ui_front(), "color_button"), &(GdkRGBA){1, 0, 1, 1});
+    vs_ui_click("Apply");
+    VS_WAIT_FOR_TEXT("<b>Leber = liver");
+    g_assert_cmphex(((VsClass *)content_of(VS_SYNTHETIC)->classes->pdata[1])->color, ==, 0xff00ff);
+
+    vs_ui_click("Edit Synthetic “fat”");
+    choose(vs_ui_named(vs_ui_front(), "match_row"), "liver");
+    vs_ui_click("Apply");
+    VS_WAIT_FOR_TEXT("↳ fat");
+
+    vs_ui_click("Edit Synthetic “fat”");
+    choose(vs_ui_named(vs_ui_front(), "merge_row"), "gallbladder");
+    vs_ui_click("Apply");
+    VS_WAIT_UNTIL(!vs_ui_shows("↳ fat"));
+    vs_ui_click("Edit Real “instrument”");
+    adw_switch_row_set_active(vs_ui_named(vs_ui_front(), "ignore_row"), TRUE);
+    vs_ui_click("Apply");
+    VS_WAIT_FOR_TEXT("No real class is matched to: instrument.");
+
+    vs_ui_click("Edit Synthetic “gallbladder”");
+    vs_ui_click("Undo All Its Edits");
+    VS_WAIT_UNTIL(vs_ui_button("Edit Synthetic “fat”"));
+    vs_ui_close();
+}
+
+static void test_leaving_out(void)
+{
+    const char *folder = vs_test_folder();
+    const char *images = vs_fixture_path(vs_fixture_frames(folder, "surgery", VS_REAL), "images");
+    g_autoptr(VsImage) first = vs_image_read(vs_fixture_picture(images, 0), NULL);
+    g_assert_true(vs_image_write(first, vs_fixture_picture(images, 1), NULL));
+    vs_ui_open(vs_fixture_project(folder));
+    VS_WAIT_FOR_TEXT("1 duplicate frame");
+    choose(vs_ui_named(vs_ui_window(), "filter"), "Duplicates");
+    vs_ui_click("Leave All Out");
+    VS_WAIT_UNTIL(!vs_ui_shows("1 duplicate frame"));
+
+    choose(vs_ui_named(vs_ui_window(), "filter"), "All Frames");
+    GtkWidget *grid = vs_ui_first(domain_view(VS_REAL), GTK_TYPE_GRID_VIEW);
+    g_signal_emit_by_name(grid, "activate", 2);
+    vs_ui_click("Leave Out");
+    VS_WAIT_FOR_TEXT("2 left out");
+    VS_WAIT_UNTIL(vs_ui_front() == vs_ui_window());
+    gtk_grid_view_scroll_to(GTK_GRID_VIEW(grid), 4, GTK_LIST_SCROLL_FOCUS, NULL);
+    gtk_widget_grab_focus(grid);
+    vs_ui_press("x");
+    VS_WAIT_FOR_TEXT("3 left out");
+    g_assert_true(((VsFrame *)content_of(VS_REAL)->frames->pdata[4])->left_out);
+
+    choose(vs_ui_named(vs_ui_window(), "filter"), "Left Out");
+    vs_ui_click("Bring All Back");
+    VS_WAIT_FOR_TEXT("1 duplicate frame");
+    g_assert_cmpuint(content_of(VS_REAL)->left_out, ==, 0);
+    vs_ui_close();
+}
+
+static void test_splits(void)
+{
+    const char *folder = vs_test_folder();
+    vs_fixture_frames(folder, "surgery/video1", VS_REAL);
+    vs_fixture_frames(folder, "surgery/video2", VS_REAL);
+    vs_ui_open(vs_fixture_project(folder));
+    vs_ui_press("<Control>g");
+    vs_ui_type(vs_ui_named(vs_ui_front(), "shares_entry"), "half");
+    vs_ui_click("Deal");
+    VS_WAIT_FOR_TEXT("Write three numbers");
+    vs_ui_type(vs_ui_named(vs_ui_front(), "shares_entry"), "50/0/50");
+    vs_ui_click("Deal");
+    VS_WAIT_FOR_TEXT("6 train, 0 validation, 6 test");
+    choose(vs_ui_first(vs_ui_named(vs_ui_front(), "list"), GTK_TYPE_DROP_DOWN), "Validation");
+    vs_ui_click("Apply");
+    VS_WAIT_UNTIL(((VsFrame *)content_of(VS_REAL)->frames->pdata[5])->split == VS_SPLIT_VALIDATION);
+    g_assert_cmpint(((VsFrame *)content_of(VS_REAL)->frames->pdata[6])->split, !=, VS_SPLIT_VALIDATION);
+    vs_ui_close();
+}
+
+static void test_moved_folder(void)
+{
+    const char *folder = vs_test_folder();
+    const char *project = vs_fixture_project(folder);
+    g_assert_no_errno(g_rename(vs_fixture_path(folder, "surgery"), vs_fixture_path(folder, "moved")));
+    vs_ui_open(project);
+    vs_ui_click("Point to Its New Place");
+    vs_ui_drop_folder(vs_ui_named(vs_ui_front(), "folder_row"), vs_fixture_path(folder, "renders"));
+    vs_ui_click("Use This Folder");
+    VS_WAIT_FOR_TEXT("another picture");
+    vs_ui_click("Close");
+    vs_ui_click("Point to Its New Place");
+    vs_ui_drop_folder(vs_ui_named(vs_ui_front(), "folder_row"), vs_fixture_path(folder, "moved"));
+    vs_ui_click("Use This Folder");
+    VS_WAIT_UNTIL(!vs_ui_shows("no longer there"));
+    g_assert_cmphex(middle_color(vs_ui_first(domain_view(VS_REAL), VS_TYPE_FRAME_TILE)), !=, 0);
+    vs_ui_close();
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -210,5 +328,9 @@ int main(int argc, char **argv)
     g_test_add_func("/data/problems", test_problems);
     g_test_add_func("/data/add-and-remove", test_add_and_remove);
     g_test_add_func("/data/folder-gone", test_folder_gone);
+    g_test_add_func("/data/editing-classes", test_editing_classes);
+    g_test_add_func("/data/leaving-out", test_leaving_out);
+    g_test_add_func("/data/splits", test_splits);
+    g_test_add_func("/data/moved-folder", test_moved_folder);
     return vs_harness_run(g_test_run);
 }

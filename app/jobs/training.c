@@ -192,7 +192,7 @@ VsTraining *vs_training_new(VsJob *job, VsEngine *engine, VsOpenRun *run, GError
                          .record = run->record,
                          .done = run->checkpoint->step,
                          .exact = TRUE};
-    self->frames = vs_run_frames_read(run->folder, run->project_folder, error);
+    self->frames = vs_run_frames_read(run->folder, run->project_folder, run->snapshot, error);
     if (!self->frames || !vs_run_frames_check_splits(self->frames, run->snapshot, error) ||
         !build(self, checkpoint, error) || (run->writes && !rewind_folder(self, error))) {
         vs_training_free(self);

@@ -97,11 +97,38 @@ static gboolean check_content(const VsFrame *frame, GError **error)
     return mask != NULL;
 }
 
-/* Every file must be there, and a sample of them must be the same. */
+static guint64 stored_total(const VsDataset *dataset)
+{
+    guint64 total = 0;
+
+    for (guint i = 0; i < dataset->classes->len; i++) {
+        const VsClass *class = dataset->classes->pdata[i];
+
+        total += class->pixels * class->value;
+    }
+    return total;
+}
+
+/* The sum of its mask's values, as far as they count in the class shares. */
+static guint64 mask_total(const VsFrame *frame)
+{
+    g_autoptr(VsMask) mask =
+        frame->mask_path && !frame->left_out ? vs_frame_read_mask(frame, NULL, NULL) : NULL;
+    guint64 total = 0;
+
+    for (gsize i = 0; mask && i < (gsize)mask->width * mask->height; i++)
+        total += mask->values[i];
+    return total;
+}
+
+/* Every file must be there, and a sample of them must be the same. Frames from a store of the first
+ * format have no fingerprints, so their masks must add up instead. */
 static gboolean check_place(const Place *place, GError **error)
 {
     const VsDataset *dataset = place->dataset;
     guint stride = (dataset->frames->len + SAMPLES - 1) / SAMPLES;
+    gboolean adds_up = stride && !((const VsFrame *)dataset->frames->pdata[0])->fingerprint;
+    guint64 total = 0;
 
     for (guint i = 0; i < dataset->frames->len; i++) {
         VsFrame frame = *(const VsFrame *)dataset->frames->pdata[i];
@@ -114,8 +141,10 @@ static gboolean check_place(const Place *place, GError **error)
         if (!check_present(image, error) || !check_present(mask, error) ||
             (i % stride == 0 && !check_content(&frame, error)))
             return FALSE;
+        total += adds_up ? mask_total(&frame) : 0;
     }
-    return TRUE;
+    return !adds_up || total == stored_total(dataset) ||
+           vs_fail(error, VS_ERROR_BAD_INPUT, _("Its masks are other ones"));
 }
 
 static gboolean check_free(const Place *place, const VsEditing *editing, GError **error)

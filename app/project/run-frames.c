@@ -129,6 +129,7 @@ typedef struct {
     VsRunFrames *frames;
     const char *run_folder, *project_folder;
     const char *first_project_folder; /* where the project was when the run was made */
+    const VsProjectSnapshot *snapshot;
     GError **error;
 } Reading;
 
@@ -139,11 +140,12 @@ static gboolean damaged(const Reading *reading)
 
 static gboolean read_file(const Reading *reading, JsonObject *object, char **path)
 {
-    g_autofree char *stayed = get_path(object, "path");
+    g_autofree char *was = get_path(object, "path");
 
-    if (!stayed || !reading->first_project_folder)
+    if (!was || !reading->first_project_folder)
         return damaged(reading);
 
+    g_autofree char *stayed = vs_snapshot_follow_moves(reading->snapshot, was);
     g_autofree char *way = vs_path_relative(stayed, reading->first_project_folder);
     *path = vs_path_after_move(stayed, way, reading->project_folder);
 
@@ -215,12 +217,13 @@ static gboolean read_domain(const Reading *reading, JsonObject *document, VsDoma
     return domain->frames->len > 0 || damaged(reading);
 }
 
-VsRunFrames *vs_run_frames_read(const char *run_folder, const char *project_folder, GError **error)
+VsRunFrames *vs_run_frames_read(const char *run_folder, const char *project_folder,
+                                const VsProjectSnapshot *snapshot, GError **error)
 {
     g_autoptr(JsonObject) document = vs_document_read(run_folder, FILE_NAME, error);
     g_autoptr(VsRunFrames) frames = g_new0(VsRunFrames, 1);
     g_autofree char *first_project_folder = get_path(document, "project");
-    Reading reading = {frames, run_folder, project_folder, first_project_folder, error};
+    Reading reading = {frames, run_folder, project_folder, first_project_folder, snapshot, error};
     gint64 shared_classes = vs_json_count(document, "shared_classes");
 
     frames->datasets = g_ptr_array_new_with_free_func((GDestroyNotify)vs_dataset_free);

@@ -10,7 +10,8 @@ typedef struct VsRunFrames VsRunFrames;
 gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
                              const VsProjectSnapshot *snapshot, GError **error);
 /* Fails if a file is gone. */
-VsRunFrames *vs_run_frames_read(const char *run_folder, const char *project_folder, GError **error);
+VsRunFrames *vs_run_frames_read(const char *run_folder, const char *project_folder,
+                                const VsProjectSnapshot *snapshot, GError **error);
 void vs_run_frames_free(VsRunFrames *frames);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsRunFrames, vs_run_frames_free)
 

@@ -55,14 +55,16 @@ static void test_left_out_is_not_used(void)
     SUCCEED("leave-out", "study", "--frame", "000001", "--domain", "synthetic");
     TRAIN("first", "--steps", "1");
 
-    JsonObject *learned = objects_of(json_at("study/runs/first/frames.json"), "synthetic")->pdata[0];
+    JsonObject *learned =
+        objects_of(json_at("study/runs/first/frames.json"), "synthetic")->pdata[0];
 
     g_assert_cmpuint(objects_of(learned, "frames")->len, ==, STUDY_FRAMES - 1);
     assert_count(SUCCEED("export", "study", "--run", "first", "--out", "less"), "images",
                  STUDY_FRAMES - 1);
     g_assert_false(exists("less/images/000001.png"));
     SUCCEED("bring-back", "study", "--all");
-    assert_count(SUCCEED("export", "study", "--run", "first", "--out", "all"), "images", STUDY_FRAMES);
+    assert_count(SUCCEED("export", "study", "--run", "first", "--out", "all"), "images",
+                 STUDY_FRAMES);
 }
 
 static void test_resuming_after_a_move(void)
@@ -72,7 +74,8 @@ static void test_resuming_after_a_move(void)
     g_assert_no_errno(rename("camera", "elsewhere"));
     FAIL(WORDS("plain", "cannot take the place"), "relink", "study", "plain");
     SUCCEED("relink", "study", "elsewhere");
-    assert_count(SUCCEED("train", "study", "--run", "first", "--resume", "--steps", "2"), "steps", 2);
+    assert_count(SUCCEED("train", "study", "--run", "first", "--resume", "--steps", "2"), "steps",
+                 2);
     assert_count(domain_of(SUCCEED("remove", "study", "elsewhere"), "real"), "masks", 0);
     g_assert_cmpuint(count_files("elsewhere/images"), ==, STUDY_FRAMES);
 }

@@ -5,7 +5,6 @@ The peer trains on tensors that are already in memory. Only on a GPU does it tra
 """
 
 import argparse
-import json
 import math
 import os
 import shutil
@@ -20,6 +19,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+from commands import CommandError, run
+from large_data import time_data
 
 PEER = Path(__file__).with_name("peer.py")
 PEER_MODES = ("plain", "bf16", "tuned", "compiled")
@@ -60,29 +62,11 @@ GPU_COMPILED_MODES = ("captured", "compiled")
 GPU_MODES = (*GPU_COMPILED_MODES, "tuned", "bf16", "plain")
 
 
-class CommandError(Exception):
-    pass
-
-
 @dataclass(frozen=True)
 class Timing:
     step_s: float
     image_s: float
     peak_mb: float
-
-
-def run(*command: object, env: dict[str, str] | None = None) -> tuple[Any, float]:
-    """The JSON that a command prints, and its peak memory in MiB."""
-    words = [str(word) for word in command]
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
-        child = subprocess.Popen(words, stdout=output, stderr=messages, env=env)
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        messages.seek(0)
-        if child.returncode:
-            raise CommandError(f"{' '.join(words)} failed:\n{messages.read()[-2000:]}")
-        return json.load(output), usage.ru_maxrss / 1024
 
 
 def make_project(verisim: Path, folder: Path, size: str) -> Path:
@@ -285,6 +269,8 @@ def measure(part: str, folder: Path, arguments: argparse.Namespace) -> dict[str,
     verisim = arguments.build / "app/cli/verisim"
     if part == "window":
         return time_window(arguments.build, folder)
+    if part == "data":
+        return time_data(arguments.build, folder)
     if part != "gpu":
         return compare(verisim, folder, part, WORKLOADS[part])
     cards = make_cards(verisim, folder, arguments.rehearse)
@@ -295,7 +281,7 @@ def measure(part: str, folder: Path, arguments: argparse.Namespace) -> dict[str,
 
 
 def main() -> int:
-    parts = [*WORKLOADS, "window", "gpu"]
+    parts = [*WORKLOADS, "window", "data", "gpu"]
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument(

@@ -115,9 +115,11 @@ static void test_files_as_saved(void)
 {
     static const char *const texts[] = {
         "domain,value,name,ignored\nreal,1,\"Fett, é\",\nreal,9,,yes\n",
-        "\xef\xbb\xbf" "Domain;Value;Name;Ignored;\r\nReal;1;Fett, é;FALSE;\r\nREAL;9.0;;TRUE;\r\n;;;;\r\n",
+        "\xef\xbb\xbf"
+        "Domain;Value;Name;Ignored;\r\nReal;1;Fett, é;FALSE;\r\nREAL;9.0;;TRUE;\r\n;;;;\r\n",
         "sep=;\rdomain;ID;Label;Ignore\rreal;1;Fett, \xe9;\rreal;9;;x",
-        "# a remark; with, marks\n\ndomain\tclass\tnew_name\tignored\n real \tFAT\tFett, é\t\nreal\ttool\t\t1",
+        "# a remark; with, marks\n\ndomain\tclass\tnew_name\tignored\n real \tFAT\tFett, "
+        "é\t\nreal\ttool\t\t1",
         "{\"classes\": [{\"domain\": \"real\", \"value\": 1, \"name\": \"Fett, é\"},"
         " {\"name\": \"tool\", \"ignored\": true}]}",
     };
@@ -174,7 +176,7 @@ static gboolean read_class_file(const char *path, GError **error)
 
 static void test_random_files(void)
 {
-    static const char *const pieces[] = {"value", "name", "match", "color", ",", ",",  ";",  "\n",
+    static const char *const pieces[] = {"value", "name", "match", "color", ",", ",",    ";", "\n",
                                          "\r",    "\"",   "#",     "1",     "'", "\xe9", "{", "\t"};
     const char *path = place(vs_test_folder(), "classes.csv");
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -186,7 +188,8 @@ static void test_random_files(void)
 
         for (int i = g_rand_int_range(random, 0, 12); i > 0; i--)
             g_string_append(text, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
-        g_assert_true(g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+        g_assert_true(
+            g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
         if (read_class_file(path, &error))
             accepted++;
         else
@@ -200,8 +203,10 @@ static void test_written_file_reads_back(void)
     VsProject *project = new_pair();
     const char *first = place(folder, "first.csv"), *second = place(folder, "second.csv");
 
-    add_folder(project, VS_REAL, put_labelled(place(folder, "more"), 1, 1, 7, "1=tool,7=liver"), NULL);
-    edit_classes(project, "domain,value,name,match\nsynthetic,2,\"=A1;\"\"x\"\"\",tool\nsynthetic,1,,none");
+    add_folder(project, VS_REAL, put_labelled(place(folder, "more"), 1, 1, 7, "1=tool,7=liver"),
+               NULL);
+    edit_classes(project,
+                 "domain,value,name,match\nsynthetic,2,\"=A1;\"\"x\"\"\",tool\nsynthetic,1,,none");
     g_assert_true(vs_class_file_write(look_at(project), first, NULL));
     edit(project, vs_edit_reset_classes());
     edit(project, vs_edit_classes_from(first));
@@ -244,18 +249,23 @@ static void test_numbering(void)
     g_autoptr(VsNumbering) mixed = vs_numbering_new(snapshot, TRUE);
 
     g_assert_cmpstr(list_classes(alone->classes), ==, "liver, tip, shaft, spleen, [class 255]");
-    assert_stripes(vs_numbering_read_mask(alone, frame_of(snapshot, VS_SYNTHETIC, 0), NULL, NULL), 1, 2, 3);
-    assert_stripes(vs_numbering_read_mask(alone, frame_of(snapshot, VS_SYNTHETIC, 1), NULL, NULL), 4, 1, 255);
+    assert_stripes(vs_numbering_read_mask(alone, frame_of(snapshot, VS_SYNTHETIC, 0), NULL, NULL),
+                   1, 2, 3);
+    assert_stripes(vs_numbering_read_mask(alone, frame_of(snapshot, VS_SYNTHETIC, 1), NULL, NULL),
+                   4, 1, 255);
     g_assert_cmpstr(list_classes(mixed->classes), ==, "liver, tool, spleen, fat, [class 255]");
-    assert_stripes(vs_numbering_read_mask(mixed, frame_of(snapshot, VS_SYNTHETIC, 0), NULL, NULL), 1, 2, 2);
-    assert_stripes(vs_numbering_read_mask(mixed, frame_of(snapshot, VS_REAL, 0), NULL, NULL), 4, 1, 2);
+    assert_stripes(vs_numbering_read_mask(mixed, frame_of(snapshot, VS_SYNTHETIC, 0), NULL, NULL),
+                   1, 2, 2);
+    assert_stripes(vs_numbering_read_mask(mixed, frame_of(snapshot, VS_REAL, 0), NULL, NULL), 4, 1,
+                   2);
 
     edit_classes(project, "class,name\ntip,shaft");
     snapshot = look_at(project);
 
     g_autoptr(VsNumbering) merged = vs_numbering_new(snapshot, FALSE);
 
-    assert_stripes(vs_numbering_read_mask(merged, frame_of(snapshot, VS_SYNTHETIC, 0), NULL, NULL), 1, 3, 3);
+    assert_stripes(vs_numbering_read_mask(merged, frame_of(snapshot, VS_SYNTHETIC, 0), NULL, NULL),
+                   1, 3, 3);
 }
 
 int main(int argc, char **argv)

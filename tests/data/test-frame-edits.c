@@ -36,14 +36,15 @@ static void test_leaving_out(void)
     g_assert_false(try_editing(
         project, leaving(FALSE, (VsFrameChoice){.frames = (GStrv)WORDS("1_1", "9_9")}), &error));
     assert_refusal(&error, "9_9", "no frame");
-    edit(project, leaving(FALSE, (VsFrameChoice){.frames = (GStrv)WORDS(place(frames, "1_2.png"))}));
+    edit(project,
+         leaving(FALSE, (VsFrameChoice){.frames = (GStrv)WORDS(place(frames, "1_2.png"))}));
     g_assert_cmpstr(left_out(project), ==, "1_1 2_1 3_1");
     edit(project, leaving(FALSE, (VsFrameChoice){.all = TRUE}));
     g_assert_cmpstr(left_out(project), ==, "");
 
     add_folder(project, VS_SYNTHETIC, frames, NULL);
-    g_assert_false(
-        try_editing(project, leaving(TRUE, (VsFrameChoice){.frames = (GStrv)WORDS("1_1")}), &error));
+    g_assert_false(try_editing(
+        project, leaving(TRUE, (VsFrameChoice){.frames = (GStrv)WORDS("1_1")}), &error));
     g_assert_error(error, VS_ERROR, VS_ERROR_INVALID_SETTING);
 }
 
@@ -111,7 +112,8 @@ static VsProject *new_edited(const char *folder)
                               .mask_folder = place(folder, "old/labels")};
 
     put_dataset(place(folder, "old"), 0);
-    g_assert_true(vs_project_change(project, &(VsProjectChange){.sources = &source, .count = 1}, NULL));
+    g_assert_true(
+        vs_project_change(project, &(VsProjectChange){.sources = &source, .count = 1}, NULL));
     edit_classes(project, "1,liver");
     edit(project, vs_edit_move_groups(VS_REAL, WORDS("2"), VS_SPLIT_TEST));
     edit(project, leaving(TRUE, (VsFrameChoice){.frames = (GStrv)WORDS("1_1")}));
@@ -148,7 +150,8 @@ static void test_relinking(void)
     g_assert_no_errno(rename(place(folder, "new/frames"), place(folder, "far/renamed")));
     edit(project, vs_edit_relink(VS_ANY_DOMAIN, "frames", place(folder, "far/renamed"), NULL));
     g_assert_no_errno(rename(place(folder, "new/labels"), place(folder, "truth")));
-    edit(project, vs_edit_relink(VS_REAL, NULL, place(folder, "far/renamed"), place(folder, "truth")));
+    edit(project,
+         vs_edit_relink(VS_REAL, NULL, place(folder, "far/renamed"), place(folder, "truth")));
     assert_found(project, place(folder, "far/renamed"));
 
     g_autofree char *was = g_build_filename(folder, "old/labels/1_1.png", NULL);
@@ -169,11 +172,11 @@ static void test_wrong_folder(void)
     g_assert_false(
         try_editing(project, vs_edit_relink(VS_REAL, NULL, place(folder, "other"), NULL), &error));
     assert_refusal(&error, "--from", "No folder of the project is missing");
-    g_assert_false(
-        try_editing(project, vs_edit_relink(VS_REAL, "frames", place(folder, "other"), NULL), &error));
+    g_assert_false(try_editing(
+        project, vs_edit_relink(VS_REAL, "frames", place(folder, "other"), NULL), &error));
     assert_refusal(&error, "other/frames/1_1.png", "another picture");
-    g_assert_false(
-        try_editing(project, vs_edit_relink(VS_REAL, "frames", place(folder, "part"), NULL), &error));
+    g_assert_false(try_editing(
+        project, vs_edit_relink(VS_REAL, "frames", place(folder, "part"), NULL), &error));
     assert_refusal(&error, "part/frames/2_1.png", "There is no");
     assert_found(project, place(folder, "old/frames"));
 }

@@ -94,6 +94,22 @@ static void test_videos_stay_whole(void)
                     "train train test test test");
 }
 
+static void test_relinking(void)
+{
+    VsProject *project = open_copy();
+    const char *folder = vs_project_folder(project), *moved = place(folder, "moved");
+    g_autoptr(GError) error = NULL;
+
+    g_assert_no_errno(g_rename(place(folder, "renders"), moved));
+    g_assert_no_errno(g_rename(place(moved, "masks/000001.png"), place(folder, "mask.png")));
+    g_assert_no_errno(link(place(moved, "masks/000000.png"), place(moved, "masks/000001.png")));
+    g_assert_false(try_editing(project, vs_edit_relink(VS_ANY_DOMAIN, NULL, moved, NULL), &error));
+    assert_refusal(&error, "moved", "other ones");
+    g_assert_no_errno(g_rename(place(folder, "mask.png"), place(moved, "masks/000001.png")));
+    edit(project, vs_edit_relink(VS_ANY_DOMAIN, NULL, moved, NULL));
+    assert_whole(project);
+}
+
 static void test_read_only(void)
 {
     VsProject *project = open_copy();
@@ -120,6 +136,7 @@ int main(int argc, char **argv)
     g_test_add_func("/migration/reading-changes-nothing", test_reading_changes_nothing);
     g_test_add_func("/migration/first-change-migrates", test_first_change_migrates);
     g_test_add_func("/migration/videos-stay-whole", test_videos_stay_whole);
+    g_test_add_func("/migration/relinking", test_relinking);
     g_test_add_func("/migration/read-only", test_read_only);
     return g_test_run();
 }

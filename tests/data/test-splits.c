@@ -65,7 +65,8 @@ static void test_moving_across_datasets(void)
     put_files(folder, "a/val/8_2.png");
     add_folder(project, VS_REAL, place(folder, "a"), NULL);
     add_folder(project, VS_REAL, place(folder, "c"), NULL);
-    g_assert_cmpstr(real_frames(project, "n:s"), ==, "7_1:test 8_1:train 8_2:train 7_2:test 7_3:test");
+    g_assert_cmpstr(real_frames(project, "n:s"), ==,
+                    "7_1:test 8_1:train 8_2:train 7_2:test 7_3:test");
     g_assert_false(try_adding(project, VS_REAL, place(folder, "test"), NULL, &error));
     assert_refusal(&error, "8_3.png", "change the split of: 8");
 }

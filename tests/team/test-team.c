@@ -77,7 +77,9 @@ static VsTensorSet *step_alone(int rank)
     const VsTeam team = {.rank = rank, .size = 2, .local_size = 1, .average = keep_own};
     g_autoptr(VsRunRecord) record = vs_run_record_read("study/runs/a", NULL);
     g_autofree char *project = g_canonicalize_filename("study", NULL);
-    g_autoptr(VsRunFrames) frames = vs_run_frames_read("study/runs/a", project, NULL);
+    g_autoptr(VsProject) opened = vs_project_open(project, NULL);
+    g_autoptr(VsProjectSnapshot) snapshot = vs_project_snapshot(opened, NULL);
+    g_autoptr(VsRunFrames) frames = vs_run_frames_read("study/runs/a", project, snapshot, NULL);
     VsTrainingData data = vs_run_frames_training_data(frames, record->settings);
     g_autoptr(VsBackend) backend = vs_backend_open("cpu", "f32", &team, NULL);
     g_autoptr(VsTrainer) trainer = vs_trainer_new(backend, record->settings, &data, NULL);

@@ -3,7 +3,9 @@ driver_dep = declare_dependency(
   dependencies: [studio_dep, json_dep],
 )
 
-executable('responsiveness', 'responsiveness.c', dependencies: driver_dep)
+foreach name : ['browsing', 'responsiveness']
+  executable(name, name + '.c', 'block-watch.c', dependencies: driver_dep)
+endforeach
 
 ui_fixtures = static_library(
   'ui-fixtures',

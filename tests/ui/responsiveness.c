@@ -2,8 +2,7 @@
  * through the pages. The run stays in the project.
  *
  *   responsiveness PROJECT SECONDS */
-#include <json-glib/json-glib.h>
-
+#include "tests/ui/block-watch.h"
 #include "tests/ui/driver.h"
 #include "tests/ui/harness.h"
 
@@ -11,56 +10,6 @@ enum { MILLISECONDS_PER_MOVE = 400 };
 
 static const char *project;
 static double seconds;
-
-static struct {
-    gint64 woken, worked_before;
-    gint64 longest, longest_work;
-    const char *move, *longest_move;
-    guint frames;
-} watch;
-
-static gint64 time_on_a_core(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return time.tv_sec * G_USEC_PER_SEC + time.tv_nsec / 1000;
-}
-
-static void note_waking(void)
-{
-    watch.woken = g_get_monotonic_time();
-    watch.worked_before = time_on_a_core();
-}
-
-/* The loop is blocked for all the time that it spends outside poll(), on a core or not. */
-static gint timed_poll(GPollFD *descriptors, guint count, gint timeout)
-{
-    gint64 blocked = g_get_monotonic_time() - watch.woken;
-    if (blocked > watch.longest) {
-        watch.longest = blocked;
-        watch.longest_move = watch.move;
-    }
-    gint64 work = time_on_a_core() - watch.worked_before;
-    watch.longest_work = MAX(watch.longest_work, work);
-    gint ready = g_poll(descriptors, count, timeout);
-    note_waking();
-    return ready;
-}
-
-static void count_frame(void)
-{
-    watch.frames++;
-}
-
-static void scroll_thumbnails(void)
-{
-    g_autoptr(GPtrArray) grids = vs_ui_all(vs_ui_window(), GTK_TYPE_GRID_VIEW);
-    for (guint i = 0; i < grids->len; i++) {
-        GtkAdjustment *position = gtk_scrollable_get_vadjustment(grids->pdata[i]);
-        gtk_adjustment_set_value(position, gtk_adjustment_get_value(position) +
-                                               gtk_adjustment_get_page_increment(position));
-    }
-}
 
 static void move_slider(void)
 {
@@ -87,9 +36,9 @@ static const struct {
     {"watching Train", NULL, NULL},
     {"watching Train", NULL, NULL},
     {"going to Data", "<Alt>1", NULL},
-    {"scrolling", NULL, scroll_thumbnails},
+    {"scrolling", NULL, vs_ui_scroll_thumbnails},
     {"switching masks", "m", NULL},
-    {"scrolling", NULL, scroll_thumbnails},
+    {"scrolling", NULL, vs_ui_scroll_thumbnails},
     {"opening a dialog", "<Control>i", NULL},
     {"closing a dialog", NULL, close_dialog},
     {"listing the shortcuts", "<Control>question", NULL},
@@ -114,7 +63,7 @@ static void take_tour(void)
     for (gsize move = 0; (double)(g_get_monotonic_time() - start) < seconds * G_USEC_PER_SEC &&
                          vs_study_training_run(vs_ui_study());
          move = (move + 1) % G_N_ELEMENTS(tour)) {
-        watch.move = tour[move].name;
+        vs_block_watch_doing(tour[move].name);
         if (tour[move].keys)
             vs_ui_try_keys(tour[move].keys);
         if (tour[move].act)
@@ -126,10 +75,6 @@ static void take_tour(void)
 static void print_report(const VsRunSnapshot *run)
 {
     g_autoptr(JsonObject) report = json_object_new();
-    json_object_set_double_member(report, "longest_block_ms", (double)watch.longest / 1000);
-    json_object_set_string_member(report, "longest_block_while", watch.longest_move);
-    json_object_set_double_member(report, "longest_work_ms", (double)watch.longest_work / 1000);
-    json_object_set_int_member(report, "frames_drawn", watch.frames);
     json_object_set_string_member(
         report, "renderer",
         G_OBJECT_TYPE_NAME(gtk_native_get_renderer(GTK_NATIVE(vs_ui_window()))));
@@ -137,9 +82,7 @@ static void print_report(const VsRunSnapshot *run)
     json_object_set_string_member(report, "preset", vs_settings_preset(run->settings));
     json_object_set_int_member(report, "steps", run->steps_done);
     json_object_set_double_member(report, "seconds_per_step", run->curves->seconds_per_step);
-    g_autoptr(JsonNode) root = json_node_init_object(json_node_alloc(), report);
-    g_autofree char *text = json_to_string(root, FALSE);
-    g_print("%s\n", text);
+    vs_block_watch_print(report);
 }
 
 static int give_up(void)
@@ -162,11 +105,9 @@ static int measure(void)
     g_autoptr(VsRunItem) run = g_object_ref(vs_study_training_run(vs_ui_study()));
     VS_WAIT_UNTIL(vs_run_item_phase(run) == VS_PHASE_TRAINING || has_failed());
 
-    g_signal_connect(gtk_widget_get_frame_clock(vs_ui_window()), "paint", count_frame, NULL);
-    note_waking();
-    g_main_context_set_poll_func(NULL, timed_poll);
+    vs_block_watch_start();
     take_tour();
-    g_main_context_set_poll_func(NULL, NULL);
+    vs_block_watch_stop();
     if (has_failed())
         return give_up();
     print_report(run->snapshot);

@@ -222,7 +222,8 @@ static void test_editing_classes(void)
     vs_ui_type(vs_ui_named(vs_ui_front(), "name_row"), " ");
     g_assert_null(vs_ui_button("Apply"));
     vs_ui_type(vs_ui_named(vs_ui_front(), "name_row"), "<b>Leber");
-    gtk_color_dialog_button_set_rgba(vs_ui_named(vs_ui_front(), "color_button"), &(GdkRGBA){1, 0, 1, 1});
+    gtk_color_dialog_button_set_rgba(vs_ui_named(vs_ui_front(), "color_button"),
+                                     &(GdkRGBA){1, 0, 1, 1});
     vs_ui_click("Apply");
     VS_WAIT_FOR_TEXT("<b>Leber = liver");
     g_assert_cmphex(((VsClass *)content_of(VS_SYNTHETIC)->classes->pdata[1])->color, ==, 0xff00ff);
@@ -294,7 +295,8 @@ static void test_splits(void)
     choose(vs_ui_first(vs_ui_named(vs_ui_front(), "list"), GTK_TYPE_DROP_DOWN), "Validation");
     vs_ui_click("Apply");
     VS_WAIT_UNTIL(((VsFrame *)content_of(VS_REAL)->frames->pdata[5])->split == VS_SPLIT_VALIDATION);
-    g_assert_cmpint(((VsFrame *)content_of(VS_REAL)->frames->pdata[6])->split, !=, VS_SPLIT_VALIDATION);
+    g_assert_cmpint(((VsFrame *)content_of(VS_REAL)->frames->pdata[6])->split, !=,
+                    VS_SPLIT_VALIDATION);
     vs_ui_close();
 }
 
@@ -302,7 +304,8 @@ static void test_moved_folder(void)
 {
     const char *folder = vs_test_folder();
     const char *project = vs_fixture_project(folder);
-    g_assert_no_errno(g_rename(vs_fixture_path(folder, "surgery"), vs_fixture_path(folder, "moved")));
+    g_assert_no_errno(
+        g_rename(vs_fixture_path(folder, "surgery"), vs_fixture_path(folder, "moved")));
     vs_ui_open(project);
     vs_ui_click("Point to Its New Place");
     vs_ui_drop_folder(vs_ui_named(vs_ui_front(), "folder_row"), vs_fixture_path(folder, "renders"));

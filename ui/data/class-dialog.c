@@ -136,6 +136,10 @@ static void vs_class_dialog_class_init(VsClassDialogClass *klass)
 static void vs_class_dialog_init(VsClassDialog *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    /* The button inside it is the one that takes the focus. */
+    gtk_accessible_update_property(
+        GTK_ACCESSIBLE(gtk_widget_get_first_child(GTK_WIDGET(self->color_button))),
+        GTK_ACCESSIBLE_PROPERTY_LABEL, _("Colour"), -1);
 }
 
 /* Offers the other classes of `domain` after the `first` entries, and selects `wanted`. */

@@ -3,6 +3,7 @@
 
 #include "app/cli/overview.h"
 #include "app/cli/terminal.h"
+#include "app/cli/video.h"
 #include "engine/base/error.h"
 
 #include <glib/gi18n-lib.h>
@@ -14,7 +15,7 @@ static const GOptionEntry options[] = {
     VS_REPEATED_OPTION("synthetic", &folders[VS_SYNTHETIC], "PATH",
                        N_("A folder of renders; may be repeated")),
     VS_REPEATED_OPTION("real", &folders[VS_REAL], "PATH",
-                       N_("A folder of real frames; may be repeated")),
+                       N_("A folder of real frames or videos, or a video; may be repeated")),
     VS_REPEATED_OPTION("synthetic-masks", &masks[VS_SYNTHETIC], "DIR",
                        N_("The renders' masks, if they are not found")),
     VS_REPEATED_OPTION("real-masks", &masks[VS_REAL], "DIR",
@@ -56,12 +57,29 @@ static GArray *read_sources(GError **error)
     return g_steal_pointer(&sources);
 }
 
+/* An option that would do nothing is a mistake. */
+static VsSelection *read_selection(const GArray *sources, GError **error)
+{
+    gboolean applies = !vs_video_options_given();
+
+    for (guint i = 0; !applies && i < sources->len; i++)
+        applies = vs_path_is_footage(g_array_index(sources, VsDatasetSource, i).folder);
+    if (!applies)
+        vs_fail(error, VS_ERROR_INVALID_SETTING,
+                _("The options that choose frames are for videos, and none is named"));
+    return applies ? vs_read_cut_options(error) : NULL;
+}
+
 static gboolean import(VsCall *call, VsImportJobNew new_job, GError **error)
 {
     g_autoptr(GArray) sources = read_sources(error);
+    g_autoptr(VsSelection) selection = sources ? read_selection(sources, error) : NULL;
     g_autoptr(VsJob) job =
-        sources ? new_job(call->operands[0], (VsDatasetSource *)sources->data, sources->len) : NULL;
+        selection ? new_job(call->operands[0], (VsDatasetSource *)sources->data, sources->len)
+                  : NULL;
 
+    for (guint i = 0; job && i < sources->len; i++)
+        vs_import_job_select(job, i, selection);
     if (job && classes)
         vs_import_job_add_edits(job, vs_edits_new(vs_edit_classes_from(classes)));
     if (!job || !vs_terminal_run(job, error))
@@ -90,6 +108,7 @@ const VsCommand vs_new_command = {
     .required = "--synthetic PATH --real PATH",
     .summary = N_("Makes a project from renders and real frames"),
     .options = options,
+    .more_options = vs_cut_options,
     .run = run_new,
 };
 
@@ -99,5 +118,6 @@ const VsCommand vs_add_command = {
     .required = "--synthetic|--real PATH",
     .summary = N_("Adds frames to a project, or reads one of its folders afresh"),
     .options = options,
+    .more_options = vs_cut_options,
     .run = run_add,
 };

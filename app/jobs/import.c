@@ -1,11 +1,16 @@
 #include "app/jobs/import.h"
 
+#include "app/datasets/paths.h"
+#include "app/jobs/frames.h"
 #include "app/jobs/job-private.h"
 #include "app/jobs/simulate.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
+#include <unistd.h>
 
-enum { SAMPLE_FRAMES = 64, FIRST_FRAMES = 8 };
+enum { SAMPLE_FRAMES = 64, FIRST_FRAMES = 6 };
 
 typedef struct Import Import;
 typedef VsProject *(*Fill)(Import *import, const VsProjectChange *change, GError **error);
@@ -16,13 +21,21 @@ struct Import {
     GStringChunk *texts;
     const char *folder;
     VsDatasetSource *sources;
-    GStrv *choices; /* for each source */
+    GStrv *choices;           /* for each source */
+    VsSelection **selections; /* the same */
     guint count;
+    gboolean insists;
+    const VsDatasetSource *unselected;
     GPtrArray *edits;
     GMutex mutex; /* guards `first_frames` */
     GStrv first_frames;
     VsImportResult result;
 };
+
+static gboolean run(VsJob *job, gpointer state, GError **error);
+static void free_import(gpointer state);
+
+static const VsJobKind kind = {run, free_import};
 
 static VsProject *create(Import *import, const VsProjectChange *change, GError **error)
 {
@@ -64,6 +77,86 @@ static VsProject *make_sample(Import *import, const VsProjectChange *change, GEr
     return create(import, &sample, error);
 }
 
+static void show_first_frames(const VsDataset *dataset, gpointer job)
+{
+    Import *import = vs_job_state(job, &kind);
+    guint count = MIN(dataset->frames->len, FIRST_FRAMES);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&import->mutex);
+
+    g_strfreev(import->first_frames);
+    import->first_frames = g_new0(char *, count + 1);
+    for (guint i = 0; i < count; i++)
+        import->first_frames[i] =
+            g_strdup(((const VsFrame *)dataset->frames->pdata[i])->image_path);
+}
+
+/* Cutting is slow, so whatever can be refused is refused first. */
+static gboolean find_videos(Import *import, GArray *places, GError **error)
+{
+    g_autofree char *project = vs_path_real(import->folder);
+
+    /* Otherwise the fill fails at once, and says why. */
+    if (vs_is_project(import->folder) != (import->fill == add))
+        return TRUE;
+    for (guint i = 0; i < import->count; i++) {
+        const VsDatasetSource *source = &import->sources[i];
+
+        if (!vs_path_is_footage(source->folder))
+            continue;
+        if (!vs_project_check_outside(project, source->folder, error))
+            return FALSE;
+        if (import->insists && !import->selections[i]) {
+            import->unselected = source;
+            return vs_fail(error, VS_ERROR_INVALID_SETTING, _("No frames of %s have been chosen"),
+                           vs_file_label(source->folder));
+        }
+        g_array_append_val(places, i);
+    }
+    return vs_edits_prepare(import->edits, error);
+}
+
+static gboolean cut_videos(Import *import, const GArray *places, const char *project,
+                           GError **error)
+{
+    for (guint i = 0; i < places->len; i++) {
+        guint place = g_array_index(places, guint, i);
+        VsDatasetSource *source = &import->sources[place];
+        g_autofree char *frames =
+            vs_cut_into_project(import->job, source->folder, import->selections[place],
+                                source->domain == VS_REAL, project, error);
+
+        if (!frames)
+            return FALSE;
+        source->folder = g_string_chunk_insert(import->texts, frames);
+    }
+    return TRUE;
+}
+
+static VsProject *cut_and_fill(Import *import, const VsProjectChange *change, GError **error)
+{
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(guint));
+
+    if (!find_videos(import, places, error))
+        return NULL;
+    if (places->len == 0)
+        return import->fill(import, change, error);
+
+    g_autofree char *project = g_file_test(import->folder, G_FILE_TEST_IS_REGULAR)
+                                   ? g_path_get_dirname(import->folder)
+                                   : g_strdup(import->folder);
+    g_autofree char *frames = g_build_filename(project, "frames", NULL);
+    gboolean had_folder = g_file_test(project, G_FILE_TEST_EXISTS);
+    gboolean had_frames = g_file_test(frames, G_FILE_TEST_EXISTS);
+    VsProject *filled =
+        cut_videos(import, places, project, error) ? import->fill(import, change, error) : NULL;
+
+    if (!filled && !had_frames)
+        vs_file_remove(frames, NULL);
+    if (!filled && !had_folder)
+        rmdir(project);
+    return filled;
+}
+
 static gboolean run(VsJob *job, gpointer state, GError **error)
 {
     Import *import = state;
@@ -71,7 +164,8 @@ static gboolean run(VsJob *job, gpointer state, GError **error)
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     VsProjectChange change = {import->sources, import->count, import->edits, &monitor, notes};
 
-    import->result.project = import->fill(import, &change, error);
+    monitor.listed = show_first_frames;
+    import->result.project = cut_and_fill(import, &change, error);
     for (guint i = 0; import->result.project && i < notes->len; i++)
         vs_job_note(job, "%s", (const char *)notes->pdata[i]);
     if (import->result.project)
@@ -86,8 +180,11 @@ static void free_import(gpointer state)
     g_clear_pointer(&import->result.snapshot, vs_project_snapshot_unref);
     g_clear_pointer(&import->result.project, vs_project_unref);
     g_string_chunk_free(import->texts);
-    for (guint i = 0; i < import->count; i++)
+    for (guint i = 0; i < import->count; i++) {
         g_strfreev(import->choices[i]);
+        g_clear_pointer(&import->selections[i], vs_selection_free);
+    }
+    g_free(import->selections);
     g_free(import->choices);
     g_free(import->sources);
     g_ptr_array_unref(import->edits);
@@ -95,8 +192,6 @@ static void free_import(gpointer state)
     g_mutex_clear(&import->mutex);
     g_free(import);
 }
-
-static const VsJobKind kind = {run, free_import};
 
 static VsJob *new_job(Fill fill, const char *folder, const VsDatasetSource *sources, guint count)
 {
@@ -107,6 +202,7 @@ static VsJob *new_job(Fill fill, const char *folder, const VsDatasetSource *sour
     import->folder = g_string_chunk_insert(import->texts, folder);
     import->sources = g_memdup2(sources, count * sizeof *sources);
     import->choices = g_new0(GStrv, count);
+    import->selections = g_new0(VsSelection *, count);
     import->count = count;
     import->edits = vs_edits_new(NULL);
     g_mutex_init(&import->mutex);
@@ -144,6 +240,28 @@ const VsImportResult *vs_import_job_result(VsJob *job)
 void vs_import_job_add_edits(VsJob *job, GPtrArray *edits)
 {
     g_ptr_array_extend_and_steal(((Import *)vs_job_state(job, &kind))->edits, edits);
+}
+
+void vs_import_job_select(VsJob *job, guint place, const VsSelection *selection)
+{
+    Import *import = vs_job_state(job, &kind);
+
+    g_return_if_fail(place < import->count && !import->selections[place]);
+    import->selections[place] = vs_selection_copy(selection);
+}
+
+void vs_import_job_insist_on_selection(VsJob *job)
+{
+    ((Import *)vs_job_state(job, &kind))->insists = TRUE;
+}
+
+gboolean vs_import_job_lacks_selection(VsJob *job, guint *place)
+{
+    const Import *import = vs_job_state(job, &kind);
+
+    if (import->unselected)
+        *place = (guint)(import->unselected - import->sources);
+    return import->unselected != NULL;
 }
 
 GStrv vs_import_job_first_frames(VsJob *job)

@@ -3,6 +3,7 @@
 
 #include "app/jobs/job.h"
 #include "app/project/edit.h"
+#include "app/video/selection.h"
 
 typedef VsJob *(*VsImportJobNew)(const char *folder, const VsDatasetSource *sources, guint count);
 
@@ -18,6 +19,12 @@ VsJob *vs_sample_job_new(const char *folder);
  * from vs_edits_new(). */
 void vs_import_job_add_edits(VsJob *job, GPtrArray *edits);
 
+/* A source may be a video or a folder of them, which is cut into the project. Before the job
+ * starts, this says which frames of the source at `place` are wanted, if not the usual ones. */
+void vs_import_job_select(VsJob *job, guint place, const VsSelection *selection);
+/* Makes it fail, having done nothing, at videos for which no frames were selected. */
+void vs_import_job_insist_on_selection(VsJob *job);
+
 typedef struct {
     VsProject *project;
     VsProjectSnapshot *snapshot;
@@ -30,6 +37,9 @@ GStrv vs_import_job_first_frames(VsJob *job);
 /* If it failed because it is not clear which masks are meant, the values to choose from for the
  * `mask_folder` of the source at `place`. Otherwise NULL. */
 const char *const *vs_import_job_choices(VsJob *job, guint *place);
+
+/* Whether it failed for lack of a selection for the source at `place`. */
+gboolean vs_import_job_lacks_selection(VsJob *job, guint *place);
 
 /* Reads what a folder holds, as vs_dataset_scan() does, and stores nothing. */
 VsJob *vs_scan_job_new(const char *path, const char *mask_folder);

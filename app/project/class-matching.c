@@ -1,3 +1,4 @@
+#include "app/datasets/known.h"
 #include "app/project/project-classes.h"
 #include "engine/train/data.h"
 
@@ -56,12 +57,29 @@ static gboolean is_as_found(const Node *node, const VsClassMember *member)
     return member->found_name && (!member->renamed || !node->was_matched);
 }
 
+static const char *common_name(const VsClassMember *member, const VsClassMember *against)
+{
+    VsClass found = *member->class;
+
+    found.name = member->found_name;
+    return vs_known_common_class(member->dataset->known, against->dataset->known, &found);
+}
+
 static VsMatchReason by_members(Node *synthetic, const VsClassMember *one, Node *real,
                                 const VsClassMember *other)
 {
     if (!is_as_found(synthetic, one) || !is_as_found(real, other))
         return VS_MATCH_NONE;
 
+    const char *common = common_name(one, other);
+    const char *other_common = common_name(other, one);
+
+    if ((common || other_common) &&
+        vs_class_names_equal(common ? common : one->found_name,
+                             other_common ? other_common : other->found_name)) {
+        synthetic->common = common ? common : other_common;
+        return VS_MATCH_KNOWN;
+    }
     return (one->renamed || other->renamed) &&
                    vs_class_names_equal(one->found_name, other->found_name)
                ? VS_MATCH_BY_NAME

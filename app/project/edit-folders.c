@@ -84,6 +84,9 @@ static gboolean check_content(const VsFrame *frame, GError **error)
 
     if (!image)
         return FALSE;
+    if (frame->fingerprint && vs_image_fingerprint(image) != frame->fingerprint)
+        return vs_fail(error, VS_ERROR_BAD_INPUT, _("%s is another picture"),
+                       vs_file_label(frame->image_path));
     if (!frame->mask_path)
         return TRUE;
 

@@ -20,7 +20,6 @@ typedef struct {
 
 /* Copies the `size` bytes of `state`. */
 VsEdit *vs_edit_new(const VsEditKind *kind, gconstpointer state, gsize size);
-gboolean vs_edit_prepare(VsEdit *edit, GError **error);
 gboolean vs_edit_apply(VsEdit *edit, const VsEditing *editing, GError **error);
 
 /* Returns FALSE, having said that `name` is in both domains. */

@@ -34,9 +34,15 @@ GPtrArray *vs_edits_new(VsEdit *first)
     return edits;
 }
 
-gboolean vs_edit_prepare(VsEdit *edit, GError **error)
+gboolean vs_edits_prepare(const GPtrArray *edits, GError **error)
 {
-    return !edit->kind->prepare || edit->kind->prepare(edit->state, error);
+    for (guint i = 0; edits && i < edits->len; i++) {
+        const VsEdit *edit = edits->pdata[i];
+
+        if (edit->kind->prepare && !edit->kind->prepare(edit->state, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 gboolean vs_edit_apply(VsEdit *edit, const VsEditing *editing, GError **error)

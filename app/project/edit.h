@@ -9,6 +9,9 @@ typedef struct VsEdit VsEdit;
 void vs_edit_free(VsEdit *edit);
 /* An array that owns its edits. It takes `first`, unless that is NULL. */
 GPtrArray *vs_edits_new(VsEdit *first);
+/* Reads the files that they need, so that a bad one is refused before any slow work. A change does
+ * this by itself. `edits` may be NULL. */
+gboolean vs_edits_prepare(const GPtrArray *edits, GError **error);
 
 /* What becomes of some classes. Classes of a domain that get one name are merged. */
 typedef struct {

@@ -37,5 +37,3 @@ void vs_frame_store_left_out(VsDatabase *database, gint64 dataset, const VsFrame
 
 /* Whether `text` is a path to its folder, or the last parts of one. */
 gboolean vs_dataset_is_called(const VsDataset *dataset, const char *text);
-/* Fails if the folder `project` lies inside `folder`, which may be NULL. */
-gboolean vs_project_check_outside(const char *project, const char *folder, GError **error);

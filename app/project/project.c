@@ -87,7 +87,11 @@ static VsDataset *scan_source(const VsProject *project, const VsProjectSnapshot 
     if (!vs_project_check_outside(project->folder, source->folder, error) ||
         !vs_project_check_outside(project->folder, source->mask_folder, error))
         return NULL;
-    return vs_dataset_scan(source->folder, source->mask_folder, monitor, error);
+
+    VsScanOptions options = {source->domain == VS_REAL ? VS_SCAN_REAL : VS_SCAN_SYNTHETIC,
+                             source->mask_folder, source->choices};
+
+    return vs_dataset_scan_as(source->folder, &options, monitor, error);
 }
 
 /* All that is slow comes before the store is locked. */
@@ -95,9 +99,8 @@ static gboolean read_inputs(const VsProject *project, const VsProjectSnapshot *b
                             const VsProjectChange *change, GArray *sources, GPtrArray *datasets,
                             GError **error)
 {
-    for (guint i = 0; change->edits && i < change->edits->len; i++)
-        if (!vs_edit_prepare(change->edits->pdata[i], error))
-            return FALSE;
+    if (!vs_edits_prepare(change->edits, error))
+        return FALSE;
     g_array_append_vals(sources, change->sources, change->count);
     for (guint i = 0; i < sources->len; i++) {
         VsDataset *dataset = scan_source(

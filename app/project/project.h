@@ -108,6 +108,8 @@ typedef struct {
 /* Makes a project, or on failure makes nothing. `folder` may exist and may hold the sources, but
  * may not be a project or lie inside a source. */
 VsProject *vs_project_create(const char *folder, const VsProjectChange *change, GError **error);
+/* Fails if `project`, a real path, lies inside `folder`, which may be NULL. */
+gboolean vs_project_check_outside(const char *project, const char *folder, GError **error);
 /* Whether vs_project_open() would find a project.db. */
 gboolean vs_is_project(const char *path);
 /* `folder` may also name the project.db in it. */

@@ -20,6 +20,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import export_rate
 from commands import CommandError, run
 from large_data import time_data
 
@@ -271,6 +272,8 @@ def measure(part: str, folder: Path, arguments: argparse.Namespace) -> dict[str,
         return time_window(arguments.build, folder)
     if part == "data":
         return time_data(arguments.build, folder)
+    if part == "export":
+        return {"export runs within 10% of bare translation": export_rate.main(verisim) == 0}
     if part != "gpu":
         return compare(verisim, folder, part, WORKLOADS[part])
     cards = make_cards(verisim, folder, arguments.rehearse)
@@ -281,7 +284,7 @@ def measure(part: str, folder: Path, arguments: argparse.Namespace) -> dict[str,
 
 
 def main() -> int:
-    parts = [*WORKLOADS, "window", "data", "gpu"]
+    parts = [*WORKLOADS, "window", "data", "export", "gpu"]
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument(

@@ -268,6 +268,64 @@ static void test_numbering(void)
                    1, 3, 3);
 }
 
+/* Named as Endoscapes is, with a background, a gallbladder and a tool. */
+static const char *put_endoscapes(const char *root)
+{
+    for (int i = 1; i <= 3; i++) {
+        put_sample(place(root, "train_seg/%d_100.jpg", i), "grey.jpg");
+        put_stripes(place(root, "semseg/%d_100.png", i), 0, 5, 6);
+    }
+    return root;
+}
+
+static void test_unnamed_beside_a_known_dataset(void)
+{
+    static const struct {
+        guint32 stripes[3];
+        const char *matches;
+    } cases[] = {
+        {{0, 5, 6}, "background=background, gallbladder=gallbladder, tool=tool"},
+        {{0, 1, 5}, ""}, /* 1 is common here, and absent there */
+        {{0, 5, 9}, ""},
+        {{5, 5, 5}, ""},
+    };
+
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *root = vs_test_folder();
+        const guint32 *stripes = cases[i].stripes;
+        VsProject *project = new_study(root);
+
+        add_folder(project, VS_SYNTHETIC,
+                   put_labelled(place(root, "renders"), stripes[0], stripes[1], stripes[2], NULL),
+                   NULL);
+        add_folder(project, VS_REAL, put_endoscapes(place(root, "real")), NULL);
+        g_assert_cmpstr(list_matches(project), ==, cases[i].matches);
+        g_assert_cmpint(has_note(project, "take its names"), ==, *cases[i].matches != '\0');
+    }
+}
+
+static void test_known_pair(void)
+{
+    const char *root = vs_test_folder();
+    const char *clip = place(root, "real/video01/video01_00080");
+    VsProject *project = new_study(root);
+
+    put_frame(place(root, "renders/simulated/3Dircadb1.1/inputs/img00000.png"), 1);
+    put_stripes(place(root, "renders/simulated/3Dircadb1.1/labels/lbl00000.png"), 89, 203, 218);
+    put_frame(place(clip, "frame_80_endo.png"), 2);
+    put_stripes(place(clip, "frame_80_endo_watershed_mask.png"), 21, 31, 32);
+    add_folder(project, VS_SYNTHETIC, place(root, "renders"), NULL);
+    add_folder(project, VS_REAL, place(root, "real"), NULL);
+
+    const VsProjectSnapshot *snapshot = look_at(project);
+    g_autoptr(VsMask) render = vs_frame_read_shared_mask(frame_of(snapshot, VS_SYNTHETIC, 0), NULL);
+    int liver = (int)render->values[0], tool = (int)render->values[8];
+
+    g_assert_true(liver >= 0 && tool >= 0 && liver != tool && (int)render->values[16] == tool);
+    assert_stripes(vs_frame_read_shared_mask(frame_of(snapshot, VS_REAL, 0), NULL), liver, tool,
+                   tool);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -282,5 +340,8 @@ int main(int argc, char **argv)
     g_test_add_func("/class-edits/written-file-reads-back", test_written_file_reads_back);
     g_test_add_func("/class-edits/file-for-added-folder", test_file_for_added_folder);
     g_test_add_func("/class-edits/numbering", test_numbering);
+    g_test_add_func("/class-edits/unnamed-beside-a-known-dataset",
+                    test_unnamed_beside_a_known_dataset);
+    g_test_add_func("/class-edits/known-pair", test_known_pair);
     return g_test_run();
 }

@@ -320,6 +320,46 @@ static void test_moved_folder(void)
     vs_ui_close();
 }
 
+static void test_asking_for_masks(void)
+{
+    const char *folder = vs_test_folder();
+    const char *more = vs_fixture_frames(folder, "more", VS_REAL);
+    const char *other = vs_fixture_frames(folder, "other", VS_REAL);
+    g_assert_no_errno(g_rename(vs_fixture_path(more, "masks"), vs_fixture_path(more, "masks_a")));
+    g_assert_no_errno(g_rename(vs_fixture_path(other, "masks"), vs_fixture_path(more, "masks_b")));
+    vs_ui_open(vs_fixture_project(folder));
+    vs_ui_drop_folder(domain_view(VS_REAL), more);
+    vs_ui_click("Add");
+    VS_WAIT_FOR_TEXT("Which Masks Are the Labels?");
+    g_object_set(vs_ui_first(vs_ui_front(), GTK_TYPE_DROP_DOWN), "selected", 1, NULL);
+    vs_ui_click("Use These");
+    for (guint frames = 2 * VS_FIXTURE_FRAMES; frames >= 2 * VS_FIXTURE_FRAMES - 1; frames--) {
+        VS_WAIT_UNTIL(content_of(VS_REAL)->masks == frames);
+        const VsFrame *last = content_of(VS_REAL)->frames->pdata[frames - 1];
+        g_assert_nonnull(strstr(last->mask_path, "/masks_b/"));
+
+        /* The answer is remembered. */
+        g_assert_true(vs_file_remove(last->image_path, NULL));
+        vs_ui_click("Read Afresh");
+    }
+    vs_ui_close();
+}
+
+static void test_adding_a_video(void)
+{
+    g_autofree char *video = vs_test_shared_path("data/video/cholec80_vid03_overlay.mp4");
+    if (!video)
+        return;
+    vs_ui_open(vs_fixture_project(vs_test_folder()));
+    vs_ui_drop_folder(domain_view(VS_REAL), video);
+    vs_ui_click("Add");
+    vs_ui_click("Use These Frames");
+    VS_WAIT_UNTIL(content_of(VS_REAL)->datasets->len == 2);
+    const VsDataset *cut = content_of(VS_REAL)->datasets->pdata[1];
+    g_assert_true(g_str_has_prefix(cut->folder, vs_study_folder(vs_ui_study())));
+    vs_ui_close();
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -335,5 +375,7 @@ int main(int argc, char **argv)
     g_test_add_func("/data/leaving-out", test_leaving_out);
     g_test_add_func("/data/splits", test_splits);
     g_test_add_func("/data/moved-folder", test_moved_folder);
+    g_test_add_func("/data/asking-for-masks", test_asking_for_masks);
+    g_test_add_func("/data/adding-a-video", test_adding_a_video);
     return vs_harness_run(g_test_run);
 }

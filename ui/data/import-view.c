@@ -7,6 +7,7 @@
 #include "ui/model/job-slot.h"
 #include "ui/model/work.h"
 #include "ui/pictures/texture.h"
+#include "ui/video/frames-dialog.h"
 #include "ui/widgets.h"
 #include "ui/wording.h"
 
@@ -26,6 +27,7 @@ struct _VsImportView {
     GStringChunk *texts;
     const char *project;
     VsDatasetSource sources[VS_DOMAIN_COUNT];
+    VsSelection *selections[VS_DOMAIN_COUNT];
     guint count, asked;
     GStrv choices;
 };
@@ -121,7 +123,26 @@ static const char *keep_text(VsImportView *self, const char *text)
 
 static void make_request(VsImportView *self)
 {
-    vs_import_view_run(self, self->new_job(self->project, self->sources, self->count));
+    VsJob *job = self->new_job(self->project, self->sources, self->count);
+    vs_import_job_insist_on_selection(job);
+    for (guint i = 0; i < self->count; i++)
+        if (self->selections[i])
+            vs_import_job_select(job, i, self->selections[i]);
+    vs_import_view_run(self, job);
+}
+
+static void forget_selections(VsImportView *self)
+{
+    for (int i = 0; i < VS_DOMAIN_COUNT; i++)
+        g_clear_pointer(&self->selections[i], vs_selection_free);
+}
+
+/* The dialog that asks is modal, so the view is still there. */
+static void on_frames_chosen(const VsSelection *selection, gpointer data)
+{
+    VsImportView *self = data;
+    self->selections[self->asked] = vs_selection_copy(selection);
+    make_request(self);
 }
 
 static void on_masks_chosen(VsImportView *self, G_GNUC_UNUSED const char *response,
@@ -164,6 +185,9 @@ static void on_finished(gpointer owner, VsJob *job)
     show_state(self);
     if (choices)
         ask_for_masks(self, choices);
+    else if (vs_import_job_lacks_selection(job, &self->asked))
+        vs_frames_dialog_ask(GTK_WIDGET(self), self->sources[self->asked].folder, on_frames_chosen,
+                             self);
     else
         g_signal_emit(self, signals[FINISHED], 0, job);
 }
@@ -173,6 +197,7 @@ static void vs_import_view_dispose(GObject *object)
     VsImportView *self = VS_IMPORT_VIEW(object);
     vs_job_slot_abandon(&self->job);
     stop_glimpsing(self);
+    forget_selections(self);
     g_clear_pointer(&self->texts, g_string_chunk_free);
     g_clear_pointer(&self->choices, g_strfreev);
     gtk_widget_dispose_template(GTK_WIDGET(self), VS_TYPE_IMPORT_VIEW);
@@ -204,6 +229,7 @@ void vs_import_view_read(VsImportView *self, VsImportJobNew new_job, const char 
 {
     g_return_if_fail(count <= VS_DOMAIN_COUNT);
 
+    forget_selections(self);
     self->new_job = new_job;
     self->project = keep_text(self, project);
     self->count = count;

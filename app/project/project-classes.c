@@ -109,12 +109,14 @@ static gboolean is_numbered_like(const VsDataset *unnamed, const VsDataset *know
     return 2 * found > wanted;
 }
 
-/* The classes of a known dataset of the other domain whose names fit the unnamed ones, or NULL. */
+/* The classes of a known dataset whose names fit the unnamed ones, or NULL. */
 static VsDataset *find_lender(VsProjectSnapshot *snapshot, VsDomainKind domain)
 {
-    const GPtrArray *others = snapshot->domains[!domain].datasets;
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
     g_autoptr(VsDataset) unnamed = NULL;
 
+    g_ptr_array_extend(others, snapshot->domains[!domain].datasets, NULL, NULL);
+    g_ptr_array_extend(others, snapshot->domains[domain].datasets, NULL, NULL);
     for (guint i = 0; i < others->len; i++) {
         const VsDataset *other = others->pdata[i];
         g_autoptr(VsDataset) known = other->known ? pool_datasets(others, other->known) : NULL;

@@ -35,9 +35,11 @@ void edit_classes(VsProject *project, const char *text)
 
 void put_frame(const char *path, int number)
 {
-    g_autoptr(VsImage) image = vs_image_read(sample_path("picture.png"), NULL);
+    g_autoptr(VsImage) image = vs_image_new(SAMPLE_WIDTH, SAMPLE_HEIGHT, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
 
+    for (gsize i = 0; i < (gsize)SAMPLE_WIDTH * SAMPLE_HEIGHT; i++)
+        memcpy(image->pixels + 3 * i, (guint8[]){100 + i / 3, 50, 40}, 3);
     image->pixels[0] = (guint8)number;
     image->pixels[1] = (guint8)(number >> 8);
     g_assert_true(vs_file_make_folder(folder, NULL) && vs_image_write(image, path, NULL));

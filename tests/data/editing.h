@@ -13,7 +13,7 @@ void edit(VsProject *project, VsEdit *change);
 gboolean try_classes(VsProject *project, const char *text, GError **error);
 void edit_classes(VsProject *project, const char *text);
 
-/* A picture of the sample's size that no other `number` gives. */
+/* A reddish picture of the sample's size that no other `number` gives. */
 void put_frame(const char *path, int number);
 /* Such pictures under the names between spaces, numbered from `first`. */
 void put_frames(const char *folder, const char *names, int first);

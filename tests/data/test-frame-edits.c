@@ -97,6 +97,23 @@ static void test_duplicates(void)
     g_assert_true(has_note(project, "2 real frames are among the synthetic"));
 }
 
+static void test_out_of_body(void)
+{
+    const char *folder = vs_test_folder(), *frames = place(folder, "frames");
+    VsProject *project = new_study(folder);
+
+    put_frames(frames, "inside.png", 0);
+    put_files(frames, "outside.png");
+    add_folder(project, VS_SYNTHETIC, frames, NULL);
+    add_folder(project, VS_REAL, frames, NULL);
+    g_assert_cmpstr(list_problems(look_at(project)->domains[VS_REAL].problems), ==,
+                    "out-of-body:outside.png");
+    g_assert_cmpstr(left_out(project), ==, "");
+    edit(project, leaving(TRUE, (VsFrameChoice){.problems = (GStrv)WORDS("out-of-body")}));
+    g_assert_cmpstr(left_out(project), ==, "outside");
+    g_assert_cmpuint(look_at(project)->domains[VS_SYNTHETIC].left_out, ==, 0);
+}
+
 static void put_dataset(const char *folder, int first)
 {
     put_frames(folder, "frames/1_1.png frames/2_1.png", first);
@@ -188,6 +205,7 @@ int main(int argc, char **argv)
     g_test_add_func("/frame-edits/shares-follow", test_shares_follow);
     g_test_add_func("/frame-edits/relinking", test_relinking);
     g_test_add_func("/frame-edits/duplicates", test_duplicates);
+    g_test_add_func("/frame-edits/out-of-body", test_out_of_body);
     g_test_add_func("/frame-edits/wrong-folder", test_wrong_folder);
     return g_test_run();
 }

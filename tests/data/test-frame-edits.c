@@ -103,7 +103,12 @@ static void test_out_of_body(void)
     VsProject *project = new_study(folder);
 
     put_frames(frames, "inside.png", 0);
-    put_files(frames, "outside.png");
+
+    g_autoptr(VsImage) drape = vs_image_read(place(frames, "inside.png"), NULL);
+
+    for (gsize i = 0; i < (gsize)SAMPLE_WIDTH * SAMPLE_HEIGHT; i++)
+        drape->pixels[3 * i + 2] = 255;
+    g_assert_true(vs_image_write(drape, place(frames, "outside.png"), NULL));
     add_folder(project, VS_SYNTHETIC, frames, NULL);
     add_folder(project, VS_REAL, frames, NULL);
     g_assert_cmpstr(list_problems(look_at(project)->domains[VS_REAL].problems), ==,

@@ -30,6 +30,7 @@
     <file alias="preview-view.ui">ui/train/preview-view.ui</file>
     <file alias="slider-row.ui">ui/train/slider-row.ui</file>
     <file alias="train-page.ui">ui/train/train-page.ui</file>
+    <file alias="translated-dialog.ui">ui/train/translated-dialog.ui</file>
     <file alias="tuning-panel.ui">ui/train/tuning-panel.ui</file>
     <file alias="frames-dialog.ui">ui/video/frames-dialog.ui</file>
     <file alias="path-row.ui">ui/video/path-row.ui</file>

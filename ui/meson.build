@@ -73,6 +73,7 @@ studio_lib = static_library(
     'train/setting-row.c',
     'train/slider-row.c',
     'train/train-page.c',
+    'train/translated-dialog.c',
     'train/tuning-panel.c',
     'video/frames-dialog.c',
     'video/path-row.c',

@@ -46,6 +46,8 @@ static const Shortcut shortcuts[] = {
     {N_("Resume"), "train.resume", "<Control>r"},
     {N_("Stop and save"), "train.stop", "<Control>period"},
     {N_("Train for longer"), "train.extend", "<Control>l"},
+    {N_("Add another tool’s translations"), "train.add-translated", "<Control><Shift>a"},
+    {N_("Read such translations afresh"), "train.renew", "<Control><Shift>r"},
     {N_("Earlier preview"), "preview.step(-1)", "bracketleft"},
     {N_("Later preview"), "preview.step(1)", "bracketright"},
 

@@ -1,6 +1,7 @@
 /* `new` and `add`. */
 #include "app/jobs/import.h"
 
+#include "app/cli/add-translated.h"
 #include "app/cli/overview.h"
 #include "app/cli/terminal.h"
 #include "app/cli/video.h"
@@ -9,9 +10,13 @@
 #include <glib/gi18n-lib.h>
 
 static GStrv folders[VS_DOMAIN_COUNT], masks[VS_DOMAIN_COUNT];
-static char *split, *classes;
+static char *split, *classes, *translated, *run_name;
+
+enum { ONLY_FOR_ADD = 2 };
 
 static const GOptionEntry options[] = {
+    VS_OPTION("translated", &translated, "DIR", N_("Another tool’s translations of the renders")),
+    VS_OPTION("run", &run_name, "NAME", N_("The run that those become")),
     VS_REPEATED_OPTION("synthetic", &folders[VS_SYNTHETIC], "PATH",
                        N_("A folder of renders; may be repeated")),
     VS_REPEATED_OPTION("real", &folders[VS_REAL], "PATH",
@@ -97,6 +102,14 @@ static gboolean run_new(VsCall *call, GError **error)
 
 static gboolean run_add(VsCall *call, GError **error)
 {
+    gboolean adds_frames = folders[VS_SYNTHETIC] || folders[VS_REAL] || masks[VS_SYNTHETIC] ||
+                           masks[VS_REAL] || split || classes;
+
+    if ((translated || run_name) && adds_frames)
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("--translated and --run go with no other option. Add frames first"));
+    if (translated || run_name)
+        return vs_add_translated(call, translated, run_name, error);
     return (folders[VS_SYNTHETIC] ||
             vs_require(folders[VS_REAL], "--synthetic|--real PATH", error)) &&
            import(call, vs_add_job_new, error);
@@ -107,7 +120,7 @@ const VsCommand vs_new_command = {
     .operands = "PROJECT",
     .required = "--synthetic PATH --real PATH",
     .summary = N_("Makes a project from renders and real frames"),
-    .options = options,
+    .options = options + ONLY_FOR_ADD,
     .more_options = vs_cut_options,
     .run = run_new,
 };
@@ -115,8 +128,8 @@ const VsCommand vs_new_command = {
 const VsCommand vs_add_command = {
     .name = "add",
     .operands = "PROJECT",
-    .required = "--synthetic|--real PATH",
-    .summary = N_("Adds frames to a project, or reads one of its folders afresh"),
+    .required = "--synthetic|--real PATH | --translated DIR --run NAME",
+    .summary = N_("Adds frames or another tool’s translations, or reads them afresh"),
     .options = options,
     .more_options = vs_cut_options,
     .run = run_add,

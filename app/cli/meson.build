@@ -2,6 +2,7 @@ cli = executable(
   'verisim',
   files(
     'classes.c',
+    'add-translated.c',
     'command.c',
     'content.c',
     'convert.c',

@@ -61,7 +61,7 @@ void vs_class_free(VsClass *class)
     g_free(class);
 }
 
-static void free_problem(gpointer data)
+void vs_problem_free(gpointer data)
 {
     VsProblem *problem = data;
 
@@ -76,7 +76,7 @@ VsDataset *vs_dataset_new(void)
 
     dataset->frames = g_ptr_array_new_with_free_func((GDestroyNotify)vs_frame_free);
     dataset->classes = g_ptr_array_new_with_free_func((GDestroyNotify)vs_class_free);
-    dataset->problems = g_ptr_array_new_with_free_func(free_problem);
+    dataset->problems = g_ptr_array_new_with_free_func(vs_problem_free);
     dataset->notes = g_ptr_array_new_with_free_func(g_free);
     return dataset;
 }

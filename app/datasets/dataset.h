@@ -106,6 +106,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsDataset, vs_dataset_free)
 
 /* Takes `cause`. */
 void vs_dataset_add_problem(VsDataset *dataset, VsProblemKind kind, const char *path, char *cause);
+void vs_problem_free(gpointer data);
 void vs_class_free(VsClass *class);
 void vs_frame_free(VsFrame *frame);
 

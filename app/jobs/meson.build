@@ -15,6 +15,7 @@ jobs_lib = static_library(
   footage_sources,
   export_sources,
   files(
+    'add-translated.c',
     'convert.c',
     'doctor.c',
     'engine.c',
@@ -25,6 +26,7 @@ jobs_lib = static_library(
     'inspect.c',
     'job.c',
     'manifest.c',
+    'match-translations.c',
     'model.c',
     'negative.c',
     'observing.c',

@@ -100,7 +100,7 @@ char *vs_run_item_status(VsRunItem *self)
     case VS_PHASE_STOPPED:
         return g_strdup_printf(_("Stopped at %d%%"), percent);
     case VS_PHASE_FINISHED:
-        return g_strdup(_("Finished"));
+        return g_strdup(run && run->imported ? _("From another tool") : _("Finished"));
     default:
         return g_strdup(_("Failed"));
     }
@@ -125,6 +125,8 @@ char *vs_run_item_model_text(VsRunItem *self)
     const VsRunSnapshot *run = vs_run_item_usable(self);
     if (!run)
         return g_strdup(vs_run_item_lack(self));
+    if (run->imported)
+        return g_strdup(_("Another tool’s translations"));
     if (run->steps_done < run->steps)
         return g_strdup_printf(_("Unfinished, at step %d of %d: its newest model is used"),
                                run->steps_done, run->steps);

@@ -260,6 +260,11 @@ VsRunItem *vs_study_selected_run(VsStudy *self)
     return gtk_single_selection_get_selected_item(self->selection);
 }
 
+void vs_study_select_run(VsStudy *self, const char *name)
+{
+    select_run(self, vs_study_find_run(self, name));
+}
+
 VsRunItem *vs_study_training_run(VsStudy *self)
 {
     return self->training;

@@ -6,6 +6,7 @@
 #include "ui/shortcuts.h"
 #include "ui/train/loss-chart.h"
 #include "ui/train/preview-view.h"
+#include "ui/train/translated-dialog.h"
 #include "ui/train/tuning-panel.h"
 #include "ui/widgets.h"
 #include "ui/wording.h"
@@ -19,7 +20,9 @@ struct _VsTrainPage {
     GtkWidget *content;
     GtkListView *run_list;
     GtkLabel *name, *recipe, *failure, *preset_note, *device_note;
-    GtkWidget *pause_button, *resume_button, *stop_button, *extend_button, *inspect_button;
+    GtkWidget *pause_button, *resume_button, *stop_button, *extend_button, *renew_button;
+    GtkWidget *inspect_button, *tuning_side;
+    AdwStatusPage *imported;
     GtkProgressBar *progress;
     GtkInscription *pace;
     VsPreviewView *previews;
@@ -54,6 +57,11 @@ static void offer(VsTrainPage *self, GtkWidget *button, gboolean shown, gboolean
         GTK_WIDGET(self), gtk_actionable_get_action_name(GTK_ACTIONABLE(button)), shown && enabled);
 }
 
+static gboolean is_imported(const VsRunItem *item)
+{
+    return item && item->snapshot && item->snapshot->imported;
+}
+
 static void show_controls(VsTrainPage *self, VsRunItem *item)
 {
     VsRunPhase phase = item ? vs_run_item_phase(item) : VS_PHASE_ELSEWHERE;
@@ -65,7 +73,11 @@ static void show_controls(VsTrainPage *self, VsRunItem *item)
     offer(self, self->pause_button, ours && !held, phase == VS_PHASE_TRAINING);
     offer(self, self->resume_button, held || halted, held || can_start);
     offer(self, self->stop_button, ours, phase != VS_PHASE_STOPPING);
-    offer(self, self->extend_button, phase == VS_PHASE_FINISHED, can_start);
+    offer(self, self->extend_button, phase == VS_PHASE_FINISHED && !is_imported(item), can_start);
+    offer(self, self->renew_button, is_imported(item), TRUE);
+    gtk_widget_action_set_enabled(
+        GTK_WIDGET(self), "train.add-translated",
+        vs_study_snapshot(self->study)->domains[VS_SYNTHETIC].frames->len > 0);
     gtk_widget_set_visible(self->inspect_button, phase == VS_PHASE_FINISHED);
 }
 
@@ -124,6 +136,24 @@ static void show_charts(VsTrainPage *self, VsRunSnapshot *run)
     }
 }
 
+/* Another tool's run has no training to show. */
+static void show_kind(VsTrainPage *self, VsRunItem *item)
+{
+    GtkWidget *const of_training[] = {GTK_WIDGET(self->progress), GTK_WIDGET(self->pace),
+                                      GTK_WIDGET(self->previews), self->tuning_side};
+    for (gsize i = 0; i < G_N_ELEMENTS(of_training); i++)
+        gtk_widget_set_visible(of_training[i], !is_imported(item));
+    gtk_widget_set_visible(GTK_WIDGET(self->imported), is_imported(item));
+    if (!is_imported(item))
+        return;
+    g_autofree char *description =
+        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u picture in %s", "%u pictures in %s",
+                                    item->snapshot->imported_pictures),
+                        item->snapshot->imported_pictures, item->snapshot->imported_from);
+    vs_status_page_set_text(self->imported, _("Made by Another Tool"), description);
+    vs_label_show(self->device_note, NULL);
+}
+
 static void show_run(VsTrainPage *self, VsRunItem *item)
 {
     VsRunSnapshot *run = item->snapshot;
@@ -146,6 +176,7 @@ static void show_run(VsTrainPage *self, VsRunItem *item)
     vs_preview_view_show(self->previews, run);
     show_charts(self, run);
     vs_tuning_panel_show(self->tuning, item);
+    show_kind(self, item);
 }
 
 static void refresh(GtkWidget *page)
@@ -212,6 +243,18 @@ static void extend_action(VS_ACTION_ARGUMENTS)
     adw_dialog_present(ADW_DIALOG(question), widget);
 }
 
+static void add_translated_action(VS_ACTION_ARGUMENTS)
+{
+    adw_dialog_present(vs_translated_dialog_new(VS_TRAIN_PAGE(widget)->study, NULL), widget);
+}
+
+static void renew_action(VS_ACTION_ARGUMENTS)
+{
+    VsStudy *study = VS_TRAIN_PAGE(widget)->study;
+    adw_dialog_present(vs_translated_dialog_new(study, vs_study_selected_run(study)->snapshot),
+                       widget);
+}
+
 static void vs_train_page_dispose(GObject *object)
 {
     adw_bin_set_child(ADW_BIN(object), NULL); /* or both would unparent it */
@@ -228,6 +271,9 @@ static void vs_train_page_class_init(VsTrainPageClass *klass)
     gtk_widget_class_install_action(widget_class, "train.resume", NULL, resume_action);
     gtk_widget_class_install_action(widget_class, "train.stop", NULL, stop_action);
     gtk_widget_class_install_action(widget_class, "train.extend", NULL, extend_action);
+    gtk_widget_class_install_action(widget_class, "train.add-translated", NULL,
+                                    add_translated_action);
+    gtk_widget_class_install_action(widget_class, "train.renew", NULL, renew_action);
 
     g_type_ensure(VS_TYPE_PREVIEW_VIEW);
     g_type_ensure(VS_TYPE_RUN_ITEM);
@@ -244,6 +290,9 @@ static void vs_train_page_class_init(VsTrainPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, stop_button);
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, extend_button);
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, inspect_button);
+    gtk_widget_class_bind_template_child(widget_class, VsTrainPage, renew_button);
+    gtk_widget_class_bind_template_child(widget_class, VsTrainPage, imported);
+    gtk_widget_class_bind_template_child(widget_class, VsTrainPage, tuning_side);
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, progress);
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, pace);
     gtk_widget_class_bind_template_child(widget_class, VsTrainPage, failure);

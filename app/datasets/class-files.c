@@ -12,7 +12,7 @@
 
 enum { LARGEST_FILE = 1 << 20, LARGEST_VALUE = 0xffffff };
 
-VsClass *vs_classes_declare(GPtrArray *list, guint32 value, const char *name)
+static VsClass *new_class(guint32 value, const char *name)
 {
     VsClass *class = g_new(VsClass, 1);
 
@@ -21,8 +21,14 @@ VsClass *vs_classes_declare(GPtrArray *list, guint32 value, const char *name)
                        .named = name != NULL,
                        .color = VS_NO_COLOR,
                        .shared = -1};
-    if (list)
-        g_ptr_array_add(list, class);
+    return class;
+}
+
+VsClass *vs_classes_declare(GPtrArray *list, guint32 value, const char *name)
+{
+    VsClass *class = new_class(value, name);
+
+    g_ptr_array_add(list, class);
     return class;
 }
 
@@ -50,7 +56,7 @@ VsClass *vs_class_parse(JsonNode *entry)
     if (number ? !vs_node_whole(number, LARGEST_VALUE, &value) : !shown)
         return NULL;
 
-    VsClass *class = vs_classes_declare(NULL, value, name);
+    VsClass *class = new_class(value, name);
 
     class->color = color;
     class->ignored = vs_node_flag(entry, "ignored");

@@ -2,6 +2,7 @@
 
 #include "app/datasets/class-files.h"
 #include "app/datasets/classes.h"
+#include "app/datasets/frames.h"
 #include "app/datasets/label.h"
 #include "app/datasets/names.h"
 #include "app/datasets/paths.h"
@@ -17,6 +18,7 @@ typedef struct {
     GArray *steps;
     guint32 sum; /* of its classes and shapes, in any order */
     gboolean has_unknown_class;
+    VsSplit split; /* by the file's name */
 } Entry;
 
 typedef struct {
@@ -241,9 +243,9 @@ static gboolean keep_entry(gpointer id, gpointer item, gpointer data)
 {
     const Reading *reading = data;
     Entry *entry = item;
-    const Entry *earlier = g_hash_table_lookup(reading->entries, entry->frame);
+    Entry *earlier = g_hash_table_lookup(reading->entries, entry->frame);
 
-    split_of_file(entry->path, &entry->frame->split);
+    split_of_file(entry->path, earlier ? &earlier->split : &entry->split);
     if (earlier && earlier->sum != entry->sum) {
         add_rival(reading, earlier->path);
         add_rival(reading, entry->path);
@@ -318,6 +320,24 @@ static guint32 declare_background(const Reading *reading)
         ->value;
 }
 
+/* A lone test.json holds nothing out, since nothing would be left to learn from. */
+static void take_splits(const Reading *reading)
+{
+    g_autoptr(GPtrArray) entries = g_hash_table_get_values_as_ptr_array(reading->entries);
+    guint held_out = 0;
+
+    for (guint i = 0; i < entries->len; i++)
+        held_out += ((const Entry *)entries->pdata[i])->split != VS_SPLIT_TRAIN;
+    if (held_out == 0 || held_out == reading->survey->dataset->frames->len)
+        return;
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = entries->pdata[i];
+
+        entry->frame->split = MAX(entry->frame->split, entry->split);
+    }
+    vs_keep_videos_whole(reading->survey);
+}
+
 static void label_frames(const Reading *reading)
 {
     VsDataset *dataset = reading->survey->dataset;
@@ -338,6 +358,7 @@ static void label_frames(const Reading *reading)
                                entry->steps);
         }
     }
+    take_splits(reading);
     g_set_str(&dataset->layout, "coco");
 }
 

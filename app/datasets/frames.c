@@ -142,3 +142,27 @@ GPtrArray *vs_take_frames(VsSurvey *survey)
     make_names_unique(dataset);
     return rules;
 }
+
+void vs_keep_videos_whole(VsSurvey *survey)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+    const GPtrArray *frames = survey->dataset->frames;
+
+    for (guint i = 0; i < frames->len; i++) {
+        VsFrame *frame = frames->pdata[i];
+        const VsFrame *first = g_hash_table_lookup(firsts, frame->group);
+
+        if (!frame->group_is_folder && (!first || first->split > frame->split))
+            g_hash_table_insert(firsts, frame->group, frame);
+    }
+    for (guint i = 0; i < frames->len; i++) {
+        VsFrame *frame = frames->pdata[i];
+        const VsFrame *first = g_hash_table_lookup(firsts, frame->group);
+
+        if (first && first->split != frame->split) {
+            frame->split = first->split;
+            vs_survey_note(survey, _("Its own splits part videos, so frames of a video that is "
+                                     "trained on are not held out"));
+        }
+    }
+}

@@ -111,16 +111,16 @@ static void find_camera(VsSurvey *survey, const VsKnownMatch *match, GHashTable 
                         gboolean *mixed)
 {
     JsonNode *given = vs_known_node(match->rule, "camera");
-    const char *path = vs_known_find(match, "intrinsics");
+    const char *path = given ? NULL : vs_known_find(match, "intrinsics");
     gboolean first = g_hash_table_size(sources) == 0;
 
     if (!g_hash_table_add(sources, given ? (gpointer)given : (gpointer)path))
         return;
 
-    g_autofree char *camera = given  ? json_to_string(given, FALSE)
-                              : path ? read_intrinsics(survey, path)
-                                     : NULL;
+    g_autofree char *camera = path ? read_intrinsics(survey, path) : NULL;
 
+    if (given)
+        camera = json_to_string(given, FALSE);
     *mixed |= !first && g_strcmp0(camera, survey->dataset->camera) != 0;
     g_set_str(&survey->dataset->camera, *mixed ? NULL : camera);
     if (*mixed)

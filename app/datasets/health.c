@@ -111,6 +111,15 @@ static char *list_strays(const VsSurvey *survey, const GArray *tallies, GHashTab
     return g_string_free_and_steal(list);
 }
 
+static char *tell_strays(const VsSurvey *survey, const char *list)
+{
+    if (survey->complete)
+        return g_strdup_printf(_("Values that are no class of the dataset are ignored: %s"), list);
+    if (survey->declared->len > 0)
+        return g_strdup_printf(_("It has values that the list of classes lacks: %s"), list);
+    return g_strdup_printf(_("It has values that are never more than specks: %s"), list);
+}
+
 void vs_health_find_strays(const VsSurvey *survey, const GPtrArray *tallies)
 {
     g_autoptr(GHashTable) true_values = find_true_values(survey, tallies);
@@ -120,15 +129,8 @@ void vs_health_find_strays(const VsSurvey *survey, const GPtrArray *tallies)
         g_autofree char *list =
             tallies->pdata[i] ? list_strays(survey, tallies->pdata[i], true_values) : NULL;
 
-        if (!list || !*list)
-            continue;
-        vs_dataset_add_problem(
-            survey->dataset, VS_PROBLEM_STRAY_VALUE, frame->mask_path,
-            survey->complete
-                ? g_strdup_printf(_("Values that are no class of the dataset are ignored: %s"),
-                                  list)
-            : survey->declared->len
-                ? g_strdup_printf(_("It has values that the list of classes lacks: %s"), list)
-                : g_strdup_printf(_("It has values that are never more than specks: %s"), list));
+        if (list && *list)
+            vs_dataset_add_problem(survey->dataset, VS_PROBLEM_STRAY_VALUE, frame->mask_path,
+                                   tell_strays(survey, list));
     }
 }

@@ -138,7 +138,9 @@ static VsScanDomain domain_of(const VsKnownRule *rule)
 {
     const char *domain = vs_known_text(rule, "domain");
 
-    return !domain ? VS_SCAN_ANY : g_str_equal(domain, "real") ? VS_SCAN_REAL : VS_SCAN_SYNTHETIC;
+    if (!domain)
+        return VS_SCAN_ANY;
+    return g_str_equal(domain, "real") ? VS_SCAN_REAL : VS_SCAN_SYNTHETIC;
 }
 
 /* Of frames that lie in several folders, keeps the one of the earliest rule. */
@@ -174,12 +176,14 @@ static void drop_spares_and_other_domain(VsSurvey *survey)
     }
 
     gboolean has_both = has_domain[VS_SCAN_SYNTHETIC] && has_domain[VS_SCAN_REAL];
+    const char *const notes[] = {
+        [VS_SCAN_ANY] = _("It holds both domains. Each takes its own half"),
+        [VS_SCAN_SYNTHETIC] = _("Only its synthetic half is taken"),
+        [VS_SCAN_REAL] = _("Only its real half is taken"),
+    };
 
     if (has_both)
-        vs_survey_note(survey, "%s",
-                       wanted == VS_SCAN_ANY ? _("It holds both domains. Each takes its own half")
-                       : wanted == VS_SCAN_REAL ? _("Only its real half is taken")
-                                                : _("Only its synthetic half is taken"));
+        vs_survey_note(survey, "%s", notes[wanted]);
     for (guint i = 0; i < survey->pictures->len; i++) {
         VsPicture *picture = survey->pictures->pdata[i];
 

@@ -2,6 +2,7 @@
 
 #include "app/datasets/class-files.h"
 #include "app/datasets/classes.h"
+#include "app/datasets/frames.h"
 #include "app/datasets/label.h"
 #include "app/datasets/names.h"
 #include "app/datasets/paths.h"
@@ -111,31 +112,6 @@ static void find_split(const VsKnownMatch *match, GHashTable *listed, VsFrame *f
         frame->split = GPOINTER_TO_INT(g_hash_table_lookup(listed, way));
 }
 
-/* Lists that were drawn up frame by frame would leak a video into training. */
-static void keep_videos_whole(VsSurvey *survey)
-{
-    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
-    const GPtrArray *frames = survey->dataset->frames;
-
-    for (guint i = 0; i < frames->len; i++) {
-        VsFrame *frame = frames->pdata[i];
-        const VsFrame *first = g_hash_table_lookup(firsts, frame->group);
-
-        if (!frame->group_is_folder && (!first || first->split > frame->split))
-            g_hash_table_insert(firsts, frame->group, frame);
-    }
-    for (guint i = 0; i < frames->len; i++) {
-        VsFrame *frame = frames->pdata[i];
-        const VsFrame *first = g_hash_table_lookup(firsts, frame->group);
-
-        if (first && first->split != frame->split) {
-            frame->split = first->split;
-            vs_survey_note(survey, _("Its own splits part videos, so frames of a video that is "
-                                     "trained on are not held out"));
-        }
-    }
-}
-
 static gboolean has_own_masks(VsSurvey *survey, const GPtrArray *rules)
 {
     for (guint i = 0; i < rules->len; i++) {
@@ -179,6 +155,6 @@ gboolean vs_known_label(VsSurvey *survey, const VsKnownLayout *layout, const GPt
         moved |= frame->split != before;
     }
     if (moved)
-        keep_videos_whole(survey);
+        vs_keep_videos_whole(survey);
     return TRUE;
 }

@@ -151,6 +151,23 @@ static gboolean paint_labelme(const Label *label, VsSpan text, VsMask *mask, GEr
     return TRUE;
 }
 
+/* NULL unless it is still what the scan saw. */
+static JsonNode *read_segmentation(GFileInputStream *stream, const VsLabelStep *step)
+{
+    char *text = g_try_malloc(step->length);
+    JsonNode *shape = NULL;
+    gsize length = 0;
+
+    if (text && g_seekable_seek(G_SEEKABLE(stream), step->from, G_SEEK_SET, NULL, NULL) &&
+        g_input_stream_read_all(G_INPUT_STREAM(stream), text, step->length, &length, NULL, NULL) &&
+        length == step->length && vs_label_checksum(text, length) == step->checksum) {
+        shape = vs_span_parse(vs_span_member((VsSpan){text, length}, "segmentation"));
+        shape = shape ? shape : json_node_new(JSON_NODE_NULL);
+    }
+    g_free(text);
+    return shape;
+}
+
 /* The file may hold a whole dataset, so only this frame's parts of it are read. */
 static gboolean paint_coco(const Label *label, const char *path, VsMask *mask, GError **error)
 {
@@ -159,18 +176,10 @@ static gboolean paint_coco(const Label *label, const char *path, VsMask *mask, G
 
     for (guint i = 0; stream && i < label->steps->len; i++) {
         const VsLabelStep *step = &g_array_index(label->steps, VsLabelStep, i);
-        g_autofree char *text = g_try_malloc(step->length);
-        gsize length = 0;
+        g_autoptr(JsonNode) shape = read_segmentation(stream, step);
 
-        if (text && g_seekable_seek(G_SEEKABLE(stream), step->from, G_SEEK_SET, NULL, NULL))
-            g_input_stream_read_all(G_INPUT_STREAM(stream), text, step->length, &length, NULL,
-                                    NULL);
-        if (length != step->length || vs_label_checksum(text, length) != step->checksum)
+        if (!shape)
             return changed(error);
-
-        g_autoptr(JsonNode) shape =
-            vs_span_parse(vs_span_member((VsSpan){text, length}, "segmentation"));
-
         if (!vs_paint_coco(mask, shape, step->value, error))
             return FALSE;
     }

@@ -42,11 +42,11 @@ static VsPictureLook look_at(const char *path)
     }
     if (count == 1)
         return VS_LOOKS_EMPTY;
-    if (count <= FEW_VALUES || (count <= MOST_VALUES && edges < area / 12))
-        return format.kind == VS_MASK_COLOR ? VS_LOOKS_COLORS
-               : count == 2                 ? VS_LOOKS_BINARY
-                                            : VS_LOOKS_LEVELS;
-    return format.kind == VS_MASK_GREY && highest > 255 ? VS_LOOKS_DEPTH : VS_LOOKS_PHOTO;
+    if (count > FEW_VALUES && (count > MOST_VALUES || edges >= area / 12))
+        return format.kind == VS_MASK_GREY && highest > 255 ? VS_LOOKS_DEPTH : VS_LOOKS_PHOTO;
+    if (format.kind == VS_MASK_COLOR)
+        return VS_LOOKS_COLORS;
+    return count == 2 ? VS_LOOKS_BINARY : VS_LOOKS_LEVELS;
 }
 
 VsPictureLook vs_pictures_look(const GPtrArray *paths)

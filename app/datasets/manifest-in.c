@@ -197,16 +197,22 @@ static gboolean take_coco(const VsManifestIn *manifest, VsSurvey *survey, GError
     return vs_take_coco(survey, error);
 }
 
+static VsLabelKind kind_of(const char *layout)
+{
+    if (g_str_equal(layout, "yolo"))
+        return VS_LABEL_YOLO;
+    if (g_str_equal(layout, "coco"))
+        return VS_LABEL_COCO;
+    return g_str_equal(layout, "cvat") ? VS_LABEL_COLORS : VS_LABEL_NUMBERS;
+}
+
 gboolean vs_manifest_in_label(const VsManifestIn *manifest, VsSurvey *survey, GError **error)
 {
     VsDataset *dataset = survey->dataset;
     g_autoptr(JsonNode) background = parse_member(manifest, "background");
     VsSpan colors = vs_span_member(vs_span_of(manifest->bytes), "color_masks");
     gboolean is_folder = g_str_equal(manifest->layout, "folder");
-    VsLabelKind kind = g_str_equal(manifest->layout, "yolo")   ? VS_LABEL_YOLO
-                       : g_str_equal(manifest->layout, "coco") ? VS_LABEL_COCO
-                       : g_str_equal(manifest->layout, "cvat") ? VS_LABEL_COLORS
-                                                               : VS_LABEL_NUMBERS;
+    VsLabelKind kind = kind_of(manifest->layout);
 
     dataset->color_masks = colors.start && *colors.start == 't';
     survey->has_background = TRUE;

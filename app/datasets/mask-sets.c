@@ -287,10 +287,13 @@ static char *pattern_of(const Set *set)
     while (front > 0 && front < length && g_ascii_isdigit(name[front - 1]))
         front--;
     g_free(parts[last]);
-    parts[last] = !set->in_stem     ? g_strdup("*")
-                  : front == length ? g_strdup(name)
-                                    : g_strdup_printf("%.*s*%s", (int)front, name,
-                                                      name + length - MIN(back, length - front));
+    if (!set->in_stem)
+        parts[last] = g_strdup("*");
+    else if (front == length)
+        parts[last] = g_strdup(name);
+    else
+        parts[last] =
+            g_strdup_printf("%.*s*%s", (int)front, name, name + length - MIN(back, length - front));
 
     char *pattern = g_strjoinv("/", parts), *star = strchr(pattern, '*');
 

@@ -218,16 +218,6 @@ char *vs_stem_video(const char *stem)
     return g_regex_match(pattern, stem, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-char *vs_video_group(const char *path)
-{
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *stem = vs_path_stem(absolute);
-
-    if (g_regex_match_simple("^(vid|video)[0-9]{2,3}$", stem, G_REGEX_CASELESS | G_REGEX_RAW, 0))
-        return g_strconcat("video", strpbrk(stem, "0123456789"), NULL);
-    return g_utf8_make_valid(stem, -1);
-}
-
 GHashTable *vs_name_set_new(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

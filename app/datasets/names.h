@@ -27,7 +27,7 @@ int vs_word_merit(const char *word);
 GStrv vs_name_words(const char *name);
 /* Those between spaces: equal for two spellings of one name. */
 char *vs_name_key(const char *name);
-gboolean vs_name_has_extension(const char *name, const char *extension);
+gboolean vs_name_has_extension(const char *name, const char *wanted);
 
 /* Whether a system or an archiver left it behind. */
 gboolean vs_name_is_litter(const char *name);
@@ -41,8 +41,6 @@ gboolean vs_name_is_other_media(const char *name);
 gboolean vs_folder_split(const char *name, VsSplit *split);
 /* "video01" for "video01_000123", or NULL if the stem names no video. */
 char *vs_stem_video(const char *stem);
-/* The group of a video file: its stem, with Cholec80's VID01 spelt video01 as its frames are. */
-char *vs_video_group(const char *path);
 
 /* A set of names that differ in more than case, so that any file system keeps them apart. */
 GHashTable *vs_name_set_new(void);

@@ -156,16 +156,18 @@ static void find_place(Folder *folder, PlaceRule rule, GStrv way, GHashTable *pa
 
     for (int depth = 0; way[depth]; depth++) {
         g_autofree char *parent = parent_on(way, depth);
-        gboolean shared = g_hash_table_contains(parents, parent);
-        gboolean numbered = rule == NUMBERED_PLACE;
-        g_autofree char *kept = shared     ? pick(way[depth], is_telling)
-                                : numbered ? pick(way[depth], is_number)
-                                           : g_strdup("");
-        g_autofree char *rest = pick(way[depth], shared     ? vs_word_is_role
-                                                 : numbered ? is_not_number
-                                                            : NULL);
+        g_autofree char *kept = NULL, *rest = NULL;
 
-        if (*kept)
+        if (g_hash_table_contains(parents, parent)) {
+            kept = pick(way[depth], is_telling);
+            rest = pick(way[depth], vs_word_is_role);
+        } else if (rule == NUMBERED_PLACE) {
+            kept = pick(way[depth], is_number);
+            rest = pick(way[depth], is_not_number);
+        } else {
+            rest = pick(way[depth], NULL);
+        }
+        if (kept && *kept)
             g_string_append_printf(place, "%s/", kept);
         add_word(words, rest);
     }
@@ -299,7 +301,7 @@ static gpointer look_up_within(const Pairing *pairing, const Folder *folder, GSt
 
             if (found) {
                 g_autofree char *before = join(words, 0, front, NULL);
-                g_autofree char *after = join(words, end, count, NULL);
+                g_autofree char *after = join(words + end, 0, G_MAXINT, NULL);
 
                 *added = g_strstrip(g_strjoin(" ", before, after, NULL));
                 return found;
@@ -365,7 +367,8 @@ static void pair_folder(const Pairing *pairing, Folder *folder)
             VsPair pair = {frame, i, g_strdup(folder->words[pairing->place_rule]), g_strdup(added)};
 
             g_array_append_val(pairing->pairs, pair);
-        } while (++frame < frames->len && is_twin_of_previous(frames, frame));
+            frame++;
+        } while (frame < frames->len && is_twin_of_previous(frames, frame));
     }
 }
 

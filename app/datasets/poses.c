@@ -17,7 +17,7 @@ static GPtrArray *split_cells(const char *line, gboolean named)
         last--;
 
     gboolean sheet = last > line && strchr(last, ',') == strrchr(last, ',');
-    const char *marks = sheet ? ";\t" : named ? "," : ", ";
+    const char *commas = named ? "," : ", ", *marks = sheet ? ";\t" : commas;
     GString *cell = g_string_new(NULL);
     gboolean quoted = FALSE;
 
@@ -166,7 +166,7 @@ GHashTable *vs_poses_parse(GStrv lines, GStrv more, VsPoseStyle style, guint *ba
     *bad = 0;
     for (char **line = lines; *line; line++) {
         g_autoptr(GPtrArray) cells = split_cells(*line, named);
-        double pose[VS_POSE_NUMBERS];
+        double pose[VS_POSE_NUMBERS] = {0};
 
         if (more && *more)
             g_ptr_array_extend_and_steal(cells, split_cells(*more++, FALSE));

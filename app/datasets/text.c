@@ -20,12 +20,11 @@ VsSpan vs_span_of(GBytes *bytes)
 char *vs_span_decode(VsSpan text)
 {
     const char *bytes = text.length ? text.start : "";
-    const char *encoding = begins_with(text, "\xff\xfe") || begins_with(text, "\xfe\xff") ? "UTF-16"
-                           : g_utf8_validate_len(bytes, text.length, NULL) ? "UTF-8"
-                                                                           : "WINDOWS-1252";
+    gboolean wide = begins_with(text, "\xff\xfe") || begins_with(text, "\xfe\xff");
+    const char *narrow = g_utf8_validate_len(bytes, text.length, NULL) ? "UTF-8" : "WINDOWS-1252";
     gsize length = 0;
-    g_autofree char *decoded =
-        g_convert(bytes, (gssize)text.length, "UTF-8", encoding, NULL, &length, NULL);
+    g_autofree char *decoded = g_convert(bytes, (gssize)text.length, "UTF-8",
+                                         wide ? "UTF-16" : narrow, NULL, &length, NULL);
 
     if (!decoded || strlen(decoded) != length)
         return NULL;

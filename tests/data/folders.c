@@ -11,7 +11,7 @@ void put_picture(const char *path)
     for (int i = 0; i < SAMPLE_WIDTH * SAMPLE_HEIGHT * 3; i++)
         image->pixels[i] = i % 3 ? image->pixels[i] / 3 : 128 + image->pixels[i] / 2;
     made++;
-    memcpy(image->pixels + 3 * (SAMPLE_WIDTH + 1), &made, 2);
+    memcpy(image->pixels + (gsize)3 * (SAMPLE_WIDTH + 1), &made, 2);
     g_assert_true(vs_image_write(image, path, NULL));
 }
 

@@ -6,6 +6,7 @@ Pillow is what LabelMe draws with. Each row of a mask is a number whose bit x is
 import json
 import random
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -15,30 +16,30 @@ WIDTH, HEIGHT = 24, 16
 dice = random.Random(4)
 
 
-def rows(mask):
+def rows(mask: Any) -> list[int]:
     return [sum(int(bit) << x for x, bit in enumerate(row)) for row in mask]
 
 
-def corners(count, digits):
+def corners(count: int, digits: int) -> list[list[float]]:
     return [
         [round(dice.uniform(-3, WIDTH + 3), digits), round(dice.uniform(-3, HEIGHT + 3), digits)]
         for _ in range(count)
     ]
 
 
-def coco_polygons(digits):
+def coco_polygons(digits: int) -> dict[str, Any]:
     rings = [np.ravel(corners(dice.randint(3, 7), digits)).tolist() for _ in range(1 + digits % 2)]
     mask = coco.decode(coco.merge(coco.frPyObjects(rings, HEIGHT, WIDTH)))
     return {"coco": rings, "rows": rows(mask)}
 
 
-def coco_runs(density):
+def coco_runs(density: float) -> dict[str, Any]:
     mask = np.array([[dice.random() < density for _ in range(WIDTH)] for _ in range(HEIGHT)])
     code = coco.encode(np.asfortranarray(mask, np.uint8))
     return {"coco": {"size": code["size"], "counts": code["counts"].decode()}, "rows": rows(mask)}
 
 
-def labelme(kind):
+def labelme(kind: str) -> dict[str, Any]:
     image = Image.new("1", (WIDTH, HEIGHT))
     points = np.clip(corners(2 if kind == "rectangle" else 3, 1), 0, None).tolist()
     if kind == "rectangle":

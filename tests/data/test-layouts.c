@@ -1,6 +1,5 @@
 /* Miniatures of the known datasets and formats. */
 #include "app/datasets/known.h"
-#include "app/datasets/names.h"
 #include "tests/data/folders.h"
 
 static const char *made(const char *files)
@@ -74,13 +73,11 @@ static void test_one_video_in_four_datasets(void)
     const char *folder = made("a/frames/video03/video03_000001.png b/videos/VID03/000001.png "
                               "c/VID03_t80_sparse/img_dir/t80_VID03_000030.png "
                               "d/video03_00080/frame_80_endo.png e/VID03/clip.png");
-    g_autofree char *of_video = vs_video_group("videos/VID03.mp4");
 
     scan_layout(place(folder, "a"), "cholec80", "");
     scan_layout(place(folder, "b"), "cholect50", "");
     g_assert_cmpstr(frames_for(folder, VS_SCAN_REAL, "g"), ==,
                     "video03 video03 video03 video03 VID03");
-    g_assert_cmpstr(of_video, ==, "video03");
 }
 
 static void test_endoscapes(void)

@@ -104,8 +104,9 @@ static gboolean write_camera(const VsExportWriter *writer, GError **error)
     const VsDataset *dataset = vs_export_common_camera(writer->plan);
     g_autoptr(JsonObject) known = json_object_new();
 
-    if (dataset)
-        vs_export_describe_camera(dataset, known);
+    if (!dataset)
+        return TRUE;
+    vs_export_describe_camera(dataset, known);
 
     JsonObject *camera = vs_json_object(known, "camera");
 

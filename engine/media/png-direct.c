@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #define SIGNATURE "\x89PNG\r\n\x1a\n"
-#define ADD_TEXT(png, key, text) add_chunk(png, "tEXt", key "\0" text, sizeof key + sizeof text - 1)
 
 enum { SIGNATURE_SIZE = 8, CHUNK_OVERHEAD = 12 };
 enum { GREY = 0, RGB = 2, PALETTE = 3 };
@@ -34,11 +33,18 @@ static void add_chunk(GString *png, const char *type, const void *data, gsize si
     put_number(png, crc32_z(0, (const Bytef *)png->str + png->len - size - 4, size + 4));
 }
 
+static void add_text(GString *png, const char *key, const char *text)
+{
+    g_autofree char *both = g_strdup_printf("%s%c%s", key, '\0', text);
+
+    add_chunk(png, "tEXt", both, strlen(key) + 1 + strlen(text));
+}
+
 static void mark_synthetic(GString *png)
 {
-    ADD_TEXT(png, "Software", "Verisim " VS_VERSION);
-    ADD_TEXT(png, "Synthetic", "true");
-    ADD_TEXT(png, "Disclaimer", VS_SYNTHETIC_NOTICE);
+    add_text(png, "Software", "Verisim " VS_VERSION);
+    add_text(png, "Synthetic", "true");
+    add_text(png, "Disclaimer", VS_SYNTHETIC_NOTICE);
 }
 
 /* A zlib stream of one block in deflate's fixed code (RFC 1950 and 1951). */

@@ -281,29 +281,35 @@ static gboolean read_scale(const VsTensorSet *model, VsSize *scale, GError **err
            vs_fail(error, VS_ERROR_BAD_INPUT, _("The model’s scale “%s” is not a size"), size);
 }
 
-VsStateDict *vs_state_dict_new(const VsTensorSet *model, GError **error)
+static gboolean read_state_dict(VsStateDict *dict, const VsTensorSet *model, GError **error)
 {
-    g_autoptr(VsStateDict) dict = g_new0(VsStateDict, 1);
     VsGeneratorLayout layout = {0};
-
-    dict->tensors = vs_tensor_set_new();
-
     g_autoptr(VsTensorSet) plain =
         read_scale(model, &dict->scale, error) ? with_plain_keys(model, error) : NULL;
 
     if (!plain || !read_layout(plain, &layout, error))
-        return NULL;
+        return FALSE;
     dict->generator = vs_generator(layout, "G", 0.0F);
     for (int i = 0; i < dict->generator.count; i++)
         if (!declare_layer(dict, i, error))
-            return NULL;
+            return FALSE;
     if (!check_all_read(dict, plain, error))
-        return NULL;
+        return FALSE;
     for (guint i = 0; i < dict->tensors->tensors->len; i++)
         if (!fill_tensor(dict->tensors->tensors->pdata[i], plain, error))
-            return NULL;
+            return FALSE;
     describe(dict->tensors, &layout, dict->scale);
-    return g_steal_pointer(&dict);
+    return TRUE;
+}
+
+VsStateDict *vs_state_dict_new(const VsTensorSet *model, GError **error)
+{
+    VsStateDict *dict = g_new0(VsStateDict, 1);
+
+    dict->tensors = vs_tensor_set_new();
+    if (!read_state_dict(dict, model, error))
+        g_clear_pointer(&dict, vs_state_dict_free);
+    return dict;
 }
 
 void vs_state_dict_free(VsStateDict *dict)

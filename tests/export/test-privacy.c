@@ -31,6 +31,8 @@ static void attach_terminal(G_GNUC_UNUSED gpointer data)
 {
     int terminal = open(terminal_name, O_RDWR | O_NOCTTY);
 
+    if (terminal < 0)
+        abort();
     dup2(terminal, STDIN_FILENO);
     dup2(terminal, STDERR_FILENO);
 }

@@ -18,6 +18,7 @@ run_sources = files(
   'project/staging.c',
 )
 subdir('distortion')
+subdir('evaluate')
 subdir('export')
 subdir('pretrained')
 subdir('segment')

@@ -9,6 +9,7 @@ cli = executable(
     'distortion.c',
     'doctor.c',
     'edit.c',
+    'evaluate.c',
     'export.c',
     'frames.c',
     'import.c',

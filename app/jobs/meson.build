@@ -2,6 +2,7 @@ jobs_dependencies = [
   project_dep,
   simulate_dep,
   engine_dep,
+  distance_dep,
   soup_dep,
   video_dep,
   dependency('zlib', include_type: 'system'),
@@ -12,6 +13,7 @@ jobs_lib = static_library(
   pretrained_sources,
   segment_sources,
   distortion_sources,
+  evaluate_sources,
   footage_sources,
   export_sources,
   files(

@@ -1,0 +1,227 @@
+#include "app/evaluate/evaluate.h"
+
+#include "app/cli/command.h"
+#include "app/cli/terminal.h"
+#include "app/evaluate/report-files.h"
+#include "app/evaluate/report-json.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+enum { LINE_WIDTH = 100, GAP = 3, MAX_STEPS = 100000000 };
+
+static GStrv runs;
+static char *out, *preset, *frames, *seed, *features, *steps, *size, *encoder, *class, *limit;
+static gboolean no_baseline, downstream, ignore_distorted;
+
+static const GOptionEntry options[] = {
+    VS_REPEATED_OPTION("run", &runs, "NAME", N_("A run to evaluate; may be repeated")),
+    VS_OPTION("out", &out, "DIR",
+              N_("Where report.html and scores.csv go; the project’s evaluation/ by default")),
+    VS_OPTION("preset", &preset, "NAME",
+              N_("standard, or paper: three folds and eval-2, which take days without a GPU")),
+    VS_OPTION("frames", &frames, "N", N_("The most frames of each domain; 1000 by default")),
+    VS_OPTION("features", &features, "NAME",
+              N_("What measures realism: fid-inception, resnet50, resnet34, resnet18 or none")),
+    VS_FLAG("no-baseline", &no_baseline, N_("Leave out the untranslated renders")),
+    VS_OPTION("seed", &seed, "N", N_("The seed of the intervals and the segmenters")),
+    VS_FLAG("downstream", &downstream,
+            N_("Add eval-2, which trains one segmenter, and two for each column")),
+    VS_OPTION("class", &class, "NAME", N_("eval-2 of this class against all else")),
+    VS_OPTION("max-distortion", &limit, "SCORE",
+              N_("eval-2 also without the frames that score higher")),
+    VS_FLAG("ignore-distorted", &ignore_distorted, N_("eval-2 also without the distorted pixels")),
+    VS_OPTION("steps", &steps, "N", N_("The steps of each segmenter that is trained")),
+    VS_OPTION("size", &size, "WIDTHxHEIGHT", N_("Their size, in multiples of 32")),
+    VS_OPTION("encoder", &encoder, "NAME", N_("Their encoder: resnet18, resnet34 or resnet50")),
+    G_OPTION_ENTRY_NULL,
+};
+
+static gboolean read_number(const char *text, const char *option, int least, int most, int *number,
+                            GError **error)
+{
+    gint64 read = 0;
+
+    if (text && !g_ascii_string_to_signed(text, 10, least, most, &read, NULL))
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("%s takes a whole number from %d to %d, not “%s”"), option, least, most,
+                       vs_file_label(text));
+    *number = (int)read;
+    return TRUE;
+}
+
+static gboolean read_limit(double *score, GError **error)
+{
+    char *end = NULL;
+
+    *score = g_ascii_strtod(limit, &end);
+    return (!*end && *score > 0 && *score <= 1) ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING,
+                   _("--max-distortion takes a score above 0 and up to 1, such as 0.5, not “%s”"),
+                   vs_file_label(limit));
+}
+
+static gboolean read_options(VsEvaluateOptions *asked, GError **error)
+{
+    int seed_number = 0;
+
+    *asked = (VsEvaluateOptions){.paper = g_strcmp0(preset, "paper") == 0,
+                                 .features = features ? vs_file_label(features) : NULL,
+                                 .no_baseline = no_baseline,
+                                 .encoder = encoder ? vs_file_label(encoder) : NULL,
+                                 .downstream = downstream,
+                                 .class = class ? vs_file_label(class) : NULL,
+                                 .ignore_distorted = ignore_distorted};
+    if (preset && !asked->paper && !g_str_equal(preset, "standard"))
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("The preset is standard or paper, not “%s”"), vs_file_label(preset));
+    if (!read_number(seed, "--seed", 0, G_MAXINT, &seed_number, error))
+        return FALSE;
+    asked->seed = (guint64)seed_number;
+    return read_number(frames, "--frames", 1, G_MAXINT, &asked->frames, error) &&
+           read_number(steps, "--steps", 1, MAX_STEPS, &asked->steps, error) &&
+           (!size || vs_size_parse(size, &asked->size, error)) &&
+           (!limit || read_limit(&asked->max_distortion, error));
+}
+
+static void say_wrapped(VsCall *call, const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    glong column = 0;
+
+    for (GStrv word = words; *word; word++) {
+        const glong length = g_utf8_strlen(*word, -1);
+
+        if (column > 0 && column + 1 + length > LINE_WIDTH) {
+            g_string_append_c(call->text, '\n');
+            column = 0;
+        }
+        g_string_append_printf(call->text, "%s%s", column > 0 ? " " : "", *word);
+        column += length + (column > 0);
+    }
+    g_string_append_c(call->text, '\n');
+}
+
+/* Line 0 has the titles of the columns, and column 0 those of the rows. */
+static char *cell_text(const VsScoreTable *table, guint line, guint column)
+{
+    if (line == 0)
+        return g_strdup(column > 0 ? ((VsScoreColumn *)table->columns->pdata[column - 1])->title
+                                   : "");
+
+    const VsScoreRow *row = table->rows->pdata[line - 1];
+
+    if (column == 0) {
+        g_autofree char *title = vs_score_row_text(row);
+
+        return g_strconcat(row->subject ? "  " : "", title, NULL);
+    }
+
+    g_autofree char *value = vs_score_value_text(row, column - 1);
+    g_autofree char *interval = vs_score_interval_text(row, column - 1);
+
+    return *interval ? g_strdup_printf("%s (%s)", value, interval) : g_steal_pointer(&value);
+}
+
+static void say_figures(VsCall *call, const VsScoreTable *table)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    glong reach = 0;
+
+    for (guint line = 0; line <= table->rows->len; line++)
+        g_ptr_array_add(lines, g_string_new(NULL));
+    for (guint column = 0; column <= table->columns->len; column++) {
+        const int start = column > 0 ? (int)reach + GAP : 0;
+
+        for (guint i = 0; i < lines->len; i++) {
+            GString *line = lines->pdata[i];
+            g_autofree char *text = cell_text(table, i, column);
+
+            g_string_append_printf(line, "%*s%s", start - (int)g_utf8_strlen(line->str, -1), "",
+                                   text);
+            reach = MAX(reach, g_utf8_strlen(line->str, -1));
+        }
+    }
+    for (guint i = 0; i < lines->len; i++) {
+        g_autofree char *line = g_string_free(lines->pdata[i], FALSE);
+
+        vs_say(call, "%s", line);
+    }
+}
+
+static void say_table(VsCall *call, const VsScoreTable *table)
+{
+    vs_say(call, "%s", table->title);
+    say_wrapped(call, table->protocol ? table->protocol : table->missing);
+    if (table->cause)
+        say_wrapped(call, table->cause);
+    if (table->protocol)
+        say_figures(call, table);
+    g_string_append_c(call->text, '\n');
+}
+
+/* eval-1 of the first run, or nulls. */
+static void put_headline(JsonObject *json, const VsReport *report)
+{
+    static const char *const keys[] = {"pixel_accuracy", "class_accuracy", "miou"};
+    const VsScoreTable *table = vs_report_table(report, "consistency");
+
+    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
+        const VsScoreRow *row = vs_score_table_row(table, keys[i]);
+        const double value =
+            row ? row->cells[table->columns->len - report->runs->len].value : (double)NAN;
+
+        json_object_set_member(json, keys[i], vs_json_number_new(value));
+    }
+}
+
+static void describe(VsCall *call, const VsReport *report, const char *folder)
+{
+    g_autofree char *page = g_build_filename(folder, VS_REPORT_PAGE, NULL);
+    g_autofree char *csv = g_build_filename(folder, VS_REPORT_TABLE, NULL);
+
+    put_headline(call->json, report);
+    vs_put_path(call->json, "report", page);
+    vs_put_path(call->json, "csv", csv);
+    vs_report_describe(report, call->json);
+    for (guint i = 0; i < report->tables->len; i++)
+        say_table(call, report->tables->pdata[i]);
+    for (guint i = 0; i < report->notes->len; i++)
+        say_wrapped(call, report->notes->pdata[i]);
+    vs_say(call, _("Report: %s"), vs_file_label(page));
+    vs_say(call, _("Table: %s"), vs_file_label(csv));
+}
+
+static gboolean run(VsCall *call, GError **error)
+{
+    VsEvaluateOptions asked;
+
+    if (!vs_require(runs, "--run NAME", error) || !read_options(&asked, error))
+        return FALSE;
+
+    g_autoptr(VsProject) project = vs_project_open(call->operands[0], error);
+
+    if (!project)
+        return FALSE;
+
+    g_autofree char *folder = out ? g_strdup(out) : vs_evaluation_folder(vs_project_folder(project));
+    g_autoptr(VsJob) job = vs_evaluate_job_new(call->engine, vs_project_folder(project),
+                                               (const char *const *)runs, &asked, folder);
+
+    if (!vs_terminal_run(job, error))
+        return FALSE;
+    describe(call, vs_evaluation_job_report(job), folder);
+    return TRUE;
+}
+
+const VsCommand vs_evaluate_command = {
+    .name = "evaluate",
+    .operands = "PROJECT",
+    .required = "--run NAME",
+    .summary = N_("Measures whether runs keep their labels, look real and are worth learning from"),
+    .options = options,
+    .computes = TRUE,
+    .run = run,
+};

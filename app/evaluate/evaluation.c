@@ -1,0 +1,375 @@
+#include "app/evaluate/evaluation.h"
+
+#include "app/evaluate/trial.h"
+#include "app/jobs/job-private.h"
+#include "app/project/digest.h"
+#include "app/project/run.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+
+#include <glib/gi18n-lib.h>
+
+/* From the best to judge by to the worst. */
+static const VsSplit held_out_first[] = {VS_SPLIT_TEST, VS_SPLIT_VALIDATION, VS_SPLIT_TRAIN};
+
+static void free_contender(gpointer data)
+{
+    VsContender *contender = data;
+
+    g_clear_pointer(&contender->translations, vs_translations_free);
+    g_clear_pointer(&contender->scores, vs_scores_unref);
+    g_free(contender);
+}
+
+static void add_contender(VsEvaluation *evaluation, const char *run, VsTranslations *translations)
+{
+    VsContender *contender = g_new(VsContender, 1);
+
+    *contender = (VsContender){.run = run,
+                               .title = run ? vs_file_label(run) : _("Untranslated"),
+                               .translations = translations};
+    g_ptr_array_add(evaluation->contenders, contender);
+}
+
+static gboolean open_runs(VsEvaluation *evaluation, const char *const *runs, GError **error)
+{
+    if (!evaluation->options.no_baseline)
+        add_contender(evaluation, NULL, vs_translations_untranslated());
+    for (; *runs; runs++) {
+        if (g_ptr_array_find_with_equal_func(evaluation->report->runs, vs_file_label(*runs),
+                                             g_str_equal, NULL))
+            continue;
+
+        g_autofree char *folder = vs_run_find(vs_project_folder(evaluation->project), *runs, error);
+        VsTranslations *translations =
+            folder ? vs_translations_open(evaluation->engine, folder, VS_NEWEST_MODEL, error) : NULL;
+
+        if (!translations)
+            return FALSE;
+        add_contender(evaluation, *runs, translations);
+        g_ptr_array_add(evaluation->report->runs, g_strdup(vs_file_label(*runs)));
+    }
+    return TRUE;
+}
+
+/* Columns can be compared only on the same frames. `lacking` gains how many that costs. */
+static GPtrArray *translated_by_all(const VsEvaluation *evaluation, VsSplit split, guint *lacking)
+{
+    g_autoptr(GPtrArray) all =
+        vs_frames_in_split(&evaluation->snapshot->domains[VS_SYNTHETIC], split);
+    GPtrArray *frames = g_ptr_array_new();
+
+    for (guint i = 0; i < all->len; i++) {
+        gboolean everywhere = TRUE;
+
+        for (guint other = 0; everywhere && other < evaluation->contenders->len; other++)
+            everywhere =
+                vs_translations_has(vs_contender(evaluation, other)->translations, all->pdata[i]);
+        if (everywhere)
+            g_ptr_array_add(frames, all->pdata[i]);
+    }
+    *lacking += all->len - frames->len;
+    return frames;
+}
+
+static guint frame_limit(const VsEvaluateOptions *options)
+{
+    if (options->frames > 0)
+        return (guint)options->frames;
+    return options->paper ? G_MAXUINT : VS_EVALUATE_FRAMES;
+}
+
+static void note_renders(VsEvaluation *evaluation, guint lacking)
+{
+    const VsSplit split = vs_sample_split(evaluation->renders);
+
+    if (lacking > 0)
+        vs_evaluation_note(evaluation,
+                           g_dngettext(GETTEXT_PACKAGE,
+                                       "%u render is left out, since a run lacks its translation.",
+                                       "%u renders are left out, since a run lacks their "
+                                       "translations.",
+                                       lacking),
+                           lacking);
+    if (split == VS_SPLIT_VALIDATION)
+        vs_evaluation_note(evaluation, _("There are no test renders, so the figures are on the "
+                                         "validation split."));
+    if (split == VS_SPLIT_TRAIN)
+        vs_evaluation_note(evaluation,
+                           _("There are no test or validation renders, so the figures are on the "
+                             "train split, which the runs have learnt from, and may flatter them. "
+                             "To hold renders out, add some to the test split."));
+}
+
+static gboolean choose_renders(VsEvaluation *evaluation, GError **error)
+{
+    guint lacking = 0;
+
+    for (guint i = 0; i < G_N_ELEMENTS(held_out_first); i++) {
+        g_autoptr(GPtrArray) frames = translated_by_all(evaluation, held_out_first[i], &lacking);
+        g_autoptr(GPtrArray) labelled = vs_frames_labelled(frames);
+
+        if (frames->len == 0)
+            continue;
+        evaluation->renders = vs_sample_new(frames, frame_limit(&evaluation->options));
+        evaluation->labelled = vs_sample_new(labelled, frame_limit(&evaluation->options));
+        evaluation->report->split = g_strdup(vs_split_name(held_out_first[i]));
+        note_renders(evaluation, lacking);
+        return TRUE;
+    }
+    return vs_fail(error, VS_ERROR_BAD_INPUT,
+                   lacking > 0 ? _("No render has a translation in all of these runs. Evaluate "
+                                   "them one at a time")
+                               : _("The project has no renders to evaluate on"));
+}
+
+/* A distance needs two frames. */
+static void choose_real(VsEvaluation *evaluation)
+{
+    for (guint i = 0; !evaluation->real; i++) {
+        g_autoptr(GPtrArray) frames =
+            vs_frames_in_split(&evaluation->snapshot->domains[VS_REAL], held_out_first[i]);
+
+        if (frames->len >= 2 || held_out_first[i] == VS_SPLIT_TRAIN)
+            evaluation->real = vs_sample_new(frames, frame_limit(&evaluation->options));
+    }
+}
+
+static void choose_downstream(VsEvaluation *evaluation)
+{
+    const VsLessons *lessons = evaluation->segmenter->lessons;
+    guint lacking = 0;
+    g_autoptr(GPtrArray) renders = translated_by_all(evaluation, VS_SPLIT_TRAIN, &lacking);
+    g_autoptr(GPtrArray) teaching = vs_frames_labelled(renders);
+    g_autoptr(GPtrArray) real =
+        vs_frames_in_split(&evaluation->snapshot->domains[VS_REAL], VS_SPLIT_TEST);
+    g_autoptr(GPtrArray) patients = vs_frames_labelled(real);
+    const VsSegmenterPlan plan = vs_trial_plan(evaluation, 2, teaching->len);
+
+    /* More frames than its steps can show a segmenter would be translated for nothing. */
+    evaluation->teaching =
+        vs_sample_new(teaching, (guint)MIN((guint64)plan.steps * plan.batch, G_MAXUINT));
+    evaluation->patients = vs_sample_new(patients->len > 0 ? patients : lessons->held_out,
+                                         frame_limit(&evaluation->options));
+}
+
+static VsMask *read_numbered(gconstpointer numbering, const VsFrame *frame, GError **error)
+{
+    return vs_numbering_read_mask(numbering, frame, NULL, error);
+}
+
+static gboolean digest_samples(VsEvaluation *evaluation, GError **error)
+{
+    const struct {
+        VsSample *sample;
+        VsMaskReader read_mask;
+    } all[] = {{evaluation->renders, NULL},
+               {evaluation->real, NULL},
+               {evaluation->labelled, read_numbered},
+               {evaluation->teaching, read_numbered},
+               {evaluation->patients, read_numbered}};
+
+    for (guint i = 0; i < G_N_ELEMENTS(all); i++) {
+        if (all[i].sample && !vs_sample_digest(all[i].sample, evaluation->job, all[i].read_mask,
+                                               evaluation->numbering, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+VsEvaluation *vs_evaluation_new(VsJob *job, VsEngine *engine, const char *project_folder,
+                                const char *const *runs, JsonObject *options, GError **error)
+{
+    g_autoptr(VsEvaluation) evaluation = g_new(VsEvaluation, 1);
+
+    *evaluation = (VsEvaluation){.job = job,
+                                 .engine = engine,
+                                 .options = vs_evaluate_options_from_json(options),
+                                 .report = vs_report_new(),
+                                 .contenders = g_ptr_array_new_with_free_func(free_contender)};
+    evaluation->report->options = json_object_ref(options);
+    vs_job_report(job, _("Opening the runs"), 0, 0);
+    if (vs_evaluate_options_check(&evaluation->options, error))
+        evaluation->project = vs_project_open(project_folder, error);
+    if (evaluation->project)
+        evaluation->snapshot = vs_project_snapshot(evaluation->project, error);
+    if (!evaluation->snapshot || !open_runs(evaluation, runs, error) ||
+        !choose_renders(evaluation, error))
+        return NULL;
+    evaluation->numbering = vs_numbering_new(evaluation->snapshot, TRUE);
+    evaluation->segmenter =
+        vs_segmenter_open(vs_project_folder(evaluation->project), evaluation->snapshot);
+    choose_real(evaluation);
+    if (evaluation->options.downstream && evaluation->segmenter->lessons)
+        choose_downstream(evaluation);
+    return digest_samples(evaluation, error) ? g_steal_pointer(&evaluation) : NULL;
+}
+
+void vs_evaluation_free(VsEvaluation *evaluation)
+{
+    g_clear_pointer(&evaluation->renders, vs_sample_free);
+    g_clear_pointer(&evaluation->labelled, vs_sample_free);
+    g_clear_pointer(&evaluation->real, vs_sample_free);
+    g_clear_pointer(&evaluation->teaching, vs_sample_free);
+    g_clear_pointer(&evaluation->patients, vs_sample_free);
+    g_ptr_array_unref(evaluation->contenders);
+    g_clear_pointer(&evaluation->segmenter, vs_segmenter_free);
+    g_clear_pointer(&evaluation->numbering, vs_numbering_free);
+    g_clear_pointer(&evaluation->snapshot, vs_project_snapshot_unref);
+    g_clear_pointer(&evaluation->project, vs_project_unref);
+    vs_report_unref(evaluation->report);
+    g_free(evaluation);
+}
+
+void vs_evaluation_read_scores(VsEvaluation *evaluation)
+{
+    for (guint i = 0; i < evaluation->contenders->len; i++) {
+        VsContender *contender = vs_contender(evaluation, i);
+
+        if (contender->run && !contender->scores)
+            contender->scores =
+                vs_scores_read(evaluation->project, evaluation->snapshot, contender->run, NULL);
+    }
+}
+
+char *vs_evaluation_planes(const VsEvaluation *evaluation)
+{
+    const VsLessons *lessons = evaluation->segmenter->lessons;
+    GString *text = g_string_new(NULL);
+
+    for (guint plane = 0; lessons && plane < lessons->classes->len; plane++)
+        g_string_append_printf(text, "%u ", vs_plane_class(evaluation, plane)->value);
+    return g_string_free(text, FALSE);
+}
+
+static void put_classes(const VsEvaluation *evaluation, JsonObject *sources)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autofree char *planes = vs_evaluation_planes(evaluation);
+
+    vs_checksum_add(checksum, "%s", planes);
+    for (guint i = 0; i < evaluation->numbering->classes->len; i++) {
+        const VsClass *class = evaluation->numbering->classes->pdata[i];
+
+        vs_checksum_add(checksum, "%u %d %d %s", class->value, class->ignored, class->shared >= 0,
+                        class->named ? class->name : "");
+    }
+    json_object_set_string_member(sources, "classes", g_checksum_get_string(checksum));
+}
+
+static void put_run_source(JsonObject *sources, const char *what, const VsContender *contender,
+                           const char *identity)
+{
+    g_autofree char *name = g_strconcat(what, " of ", contender->title, NULL);
+
+    json_object_set_string_member(sources, name, identity);
+}
+
+JsonObject *vs_evaluation_sources(const VsEvaluation *evaluation)
+{
+    const VsSegmenter *segmenter = evaluation->segmenter;
+    JsonObject *sources = json_object_new();
+
+    json_object_set_string_member(sources, "renders", evaluation->renders->digest);
+    put_classes(evaluation, sources);
+    json_object_set_string_member(sources, "synthetic masks", evaluation->labelled->digest);
+    json_object_set_string_member(sources, "real frames", evaluation->real->digest);
+    json_object_set_string_member(sources, "real masks",
+                                  segmenter->lessons ? segmenter->lessons->fingerprint : "none");
+    if (!evaluation->options.paper)
+        json_object_set_string_member(sources, "segmenter",
+                                      segmenter->identity ? segmenter->identity : "none");
+    if (evaluation->teaching) {
+        json_object_set_string_member(sources, "training renders", evaluation->teaching->digest);
+        json_object_set_string_member(sources, "held-out patients", evaluation->patients->digest);
+    }
+    for (guint i = 0; i < evaluation->contenders->len; i++) {
+        const VsContender *contender = vs_contender(evaluation, i);
+
+        if (contender->run)
+            put_run_source(sources, "translations", contender,
+                           vs_translations_identity(contender->translations));
+        if (contender->scores)
+            put_run_source(sources, "distortion scores", contender,
+                           vs_scores_identity(contender->scores));
+    }
+    return sources;
+}
+
+const char *vs_evaluation_protocol(const VsEvaluation *evaluation)
+{
+    const VsEvaluateOptions *options = &evaluation->options;
+
+    if (!options->paper)
+        return _("Standard protocol.");
+    if (options->steps || options->size.width || options->encoder || options->frames)
+        return _("The paper’s protocol, changed by options.");
+    return _("The paper’s protocol.");
+}
+
+void vs_evaluation_note(VsEvaluation *evaluation, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_ptr_array_add(evaluation->report->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void vs_evaluation_add_columns(const VsEvaluation *evaluation, VsScoreTable *table)
+{
+    for (guint i = 0; i < evaluation->contenders->len; i++) {
+        const VsContender *contender = vs_contender(evaluation, i);
+
+        vs_score_table_add_column(table, contender->run ? "translated" : "untranslated",
+                                  contender->run ? contender->title : NULL, contender->title);
+    }
+}
+
+void vs_score_table_explain(VsScoreTable *table, const VsSample *sample, guint units, char *protocol)
+{
+    table->frames = sample->frames->len;
+    table->videos = sample->videos->len;
+    table->protocol = g_strjoin(" ", protocol,
+                                units >= 2 ? _("Intervals are 95 percent, from resampling videos.")
+                                                   : _("Intervals need two videos or more."),
+                                NULL);
+    g_free(protocol);
+}
+
+gboolean vs_score_table_go_without(VsScoreTable *table, const char *missing, GError *cause,
+                                   GError **error)
+{
+    if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+        g_propagate_error(error, cause);
+        return FALSE;
+    }
+    table->missing = g_strdup(missing);
+    table->cause = cause ? g_utf8_make_valid(cause->message, -1) : NULL;
+    g_clear_error(&cause);
+    return TRUE;
+}
+
+gboolean vs_evaluation_has_lessons(const VsEvaluation *evaluation, VsScoreTable *table)
+{
+    const VsLessons *lessons = evaluation->segmenter->lessons;
+    const char *missing;
+
+    for (guint plane = 0; lessons && plane < lessons->classes->len; plane++) {
+        if (vs_plane_class(evaluation, plane)->shared >= 0)
+            return TRUE;
+    }
+    if (evaluation->snapshot->domains[VS_REAL].masks == 0) {
+        missing = _("This needs real frames with masks, and the project has none.");
+    } else if (evaluation->snapshot->domains[VS_SYNTHETIC].masks == 0) {
+        missing = _("This needs renders with masks, and the project has none.");
+    } else if (!lessons) {
+        missing = _("No segmenter can learn from the project’s real masks.");
+        table->cause = g_utf8_make_valid(evaluation->segmenter->reason, -1);
+    } else {
+        missing = _("No class of the renders is matched with a real one. Match them with the "
+                    "“classes” command, or on the Data page.");
+    }
+    table->missing = g_strdup(missing);
+    return FALSE;
+}

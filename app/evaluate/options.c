@@ -1,0 +1,90 @@
+#include "app/evaluate/options.h"
+
+#include "app/evaluate/report-json.h"
+#include "app/project/document.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
+#include "engine/nets/deeplab.h"
+
+#include <glib/gi18n-lib.h>
+
+enum { MAX_SIDE = 2048 };
+
+#define RESNETS "resnet18", "resnet34", "resnet50"
+
+static gboolean check_word(const char *word, const char *const *known, GError **error)
+{
+    g_autofree char *list = g_strjoinv(", ", (GStrv)known);
+
+    return !word || g_strv_contains(known, word) ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING, _("“%s” is not one of %s"), vs_file_label(word),
+                   list);
+}
+
+static gboolean suits_segmenter(int side)
+{
+    return side % VS_DEEPLAB_SIDE_MULTIPLE == 0 && side <= MAX_SIDE;
+}
+
+gboolean vs_evaluate_options_check(const VsEvaluateOptions *options, GError **error)
+{
+    if (!suits_segmenter(options->size.width) || !suits_segmenter(options->size.height))
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("A segmenter’s sides are multiples of %d, up to %d"),
+                       VS_DEEPLAB_SIDE_MULTIPLE, MAX_SIDE);
+    return check_word(options->features,
+                      (const char *const[]){"fid-inception", RESNETS, "none", NULL}, error) &&
+           check_word(options->encoder, (const char *const[]){RESNETS, NULL}, error);
+}
+
+gboolean vs_evaluate_filters(const VsEvaluateOptions *options)
+{
+    return options->max_distortion > 0 || options->ignore_distorted;
+}
+
+JsonObject *vs_evaluate_options_to_json(const VsEvaluateOptions *options)
+{
+    JsonObject *json = json_object_new();
+
+    json_object_set_boolean_member(json, "paper", options->paper);
+    json_object_set_int_member(json, "frames", options->frames);
+    json_object_set_int_member(json, "seed", (gint64)options->seed);
+    json_object_set_string_member(json, "features", options->features);
+    json_object_set_boolean_member(json, "no_baseline", options->no_baseline);
+    json_object_set_int_member(json, "steps", options->steps);
+    json_object_set_int_member(json, "width", options->size.width);
+    json_object_set_int_member(json, "height", options->size.height);
+    json_object_set_string_member(json, "encoder", options->encoder);
+    json_object_set_boolean_member(json, "downstream",
+                                   options->downstream || options->paper || options->class ||
+                                       vs_evaluate_filters(options));
+    json_object_set_string_member(json, "class", options->class);
+    json_object_set_double_member(json, "max_distortion", options->max_distortion);
+    json_object_set_boolean_member(json, "ignore_distorted", options->ignore_distorted);
+    return json;
+}
+
+static int count_of(JsonObject *json, const char *key)
+{
+    const gint64 count = vs_json_count(json, key);
+
+    return (int)CLAMP(count, 0, G_MAXINT);
+}
+
+VsEvaluateOptions vs_evaluate_options_from_json(JsonObject *json)
+{
+    return (VsEvaluateOptions){
+        .paper = vs_json_is_true(json, "paper"),
+        .frames = count_of(json, "frames"),
+        .seed = (guint64)vs_json_count(json, "seed"),
+        .features = vs_json_text(json, "features"),
+        .no_baseline = vs_json_is_true(json, "no_baseline"),
+        .steps = count_of(json, "steps"),
+        .size = {count_of(json, "width"), count_of(json, "height")},
+        .encoder = vs_json_text(json, "encoder"),
+        .downstream = vs_json_is_true(json, "downstream"),
+        .class = vs_json_text(json, "class"),
+        .max_distortion = vs_json_number_of(json_object_get_member(json, "max_distortion")),
+        .ignore_distorted = vs_json_is_true(json, "ignore_distorted"),
+    };
+}

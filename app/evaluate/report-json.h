@@ -1,0 +1,17 @@
+/* A report as JSON, for programs and for the project to keep. */
+#pragma once
+
+#include "app/evaluate/report.h"
+
+/* Adds all but the pictures to `json`. */
+void vs_report_describe(const VsReport *report, JsonObject *json);
+
+gboolean vs_report_write(const VsReport *report, const char *folder, const char *name,
+                         GError **error);
+/* Fails as vs_document_read() does. It does not tell whether the report is current. */
+VsReport *vs_report_read(const char *folder, const char *name, GError **error);
+
+/* JSON has no NAN, so null stands for it. */
+JsonNode *vs_json_number_new(double value);
+/* NAN if `node` is NULL or no number. */
+double vs_json_number_of(JsonNode *node);

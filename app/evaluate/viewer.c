@@ -1,0 +1,81 @@
+#include "app/evaluate/viewer.h"
+
+#include "app/jobs/job-private.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+    VsTranslations *translations;
+    GPtrArray *viewers; /* that have to see them */
+    GPtrArray *frames;  /* of all of their samples, each once */
+} Showing;
+
+static void free_viewer(gpointer viewer)
+{
+    ((VsViewer *)viewer)->free(viewer);
+}
+
+GPtrArray *vs_viewers_new(void)
+{
+    return g_ptr_array_new_with_free_func(free_viewer);
+}
+
+static gboolean show_frame(guint index, gpointer data, GError **error)
+{
+    const Showing *showing = data;
+    const VsFrame *frame = showing->frames->pdata[index];
+    g_autoptr(VsImage) image = vs_translations_read(showing->translations, frame, NULL, error);
+
+    for (guint i = 0; image && i < showing->viewers->len; i++) {
+        VsViewer *viewer = showing->viewers->pdata[i];
+        guint place;
+
+        if (g_ptr_array_find(viewer->sample->frames, frame, &place) &&
+            !viewer->see(viewer, place, image, error))
+            return FALSE;
+    }
+    return image != NULL;
+}
+
+static gboolean show_contender(VsEvaluation *evaluation, GPtrArray *viewers, guint column,
+                               GError **error)
+{
+    const VsContender *contender = vs_contender(evaluation, column);
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    g_autoptr(GPtrArray) frames = g_ptr_array_new();
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < viewers->len; i++) {
+        VsViewer *viewer = viewers->pdata[i];
+
+        if (!viewer->begin(viewer, contender))
+            continue;
+        g_ptr_array_add(waiting, viewer);
+        for (guint frame = 0; frame < viewer->sample->frames->len; frame++) {
+            if (g_hash_table_add(listed, viewer->sample->frames->pdata[frame]))
+                g_ptr_array_add(frames, viewer->sample->frames->pdata[frame]);
+        }
+    }
+
+    Showing showing = {contender->translations, waiting, frames};
+    const VsJobItems items = {
+        contender->run ? _("Judging a run’s translations") : _("Judging the renders"), frames->len,
+        vs_translations_threads(contender->translations), show_frame, &showing};
+    gboolean done = vs_job_spread(evaluation->job, &vs_alone, &items, error);
+
+    for (guint i = 0; done && i < viewers->len; i++) {
+        VsViewer *viewer = viewers->pdata[i];
+
+        done = viewer->end(viewer, column, g_ptr_array_find(waiting, viewer, NULL), error);
+    }
+    return done;
+}
+
+gboolean vs_viewers_run(VsEvaluation *evaluation, GPtrArray *viewers, GError **error)
+{
+    for (guint column = 0; column < evaluation->contenders->len; column++) {
+        if (!show_contender(evaluation, viewers, column, error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -36,7 +36,7 @@ extern const VsCommand vs_add_command, vs_convert_command, vs_doctor_command, vs
     vs_simulate_command, vs_train_command, vs_translate_command;
 
 extern const VsCommand vs_distortion_command;
-extern const VsCommand vs_segment_command, vs_weights_command;
+extern const VsCommand vs_evaluate_command, vs_segment_command, vs_weights_command;
 
 /* Those that edit a project. */
 extern const VsCommand vs_bring_back_command, vs_classes_command, vs_leave_out_command,

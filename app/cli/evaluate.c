@@ -206,7 +206,8 @@ static gboolean run(VsCall *call, GError **error)
     if (!project)
         return FALSE;
 
-    g_autofree char *folder = out ? g_strdup(out) : vs_evaluation_folder(vs_project_folder(project));
+    g_autofree char *folder =
+        out ? g_strdup(out) : vs_evaluation_folder(vs_project_folder(project));
     g_autoptr(VsJob) job = vs_evaluate_job_new(call->engine, vs_project_folder(project),
                                                (const char *const *)runs, &asked, folder);
 

@@ -51,7 +51,8 @@ static double *patient_medians(const Column *column, const VsSample *patients,
 
         for (guint i = 0; i < confusions->len; i++) {
             if (patients->video_of[i] == patient)
-                g_array_append_vals(scores, &(double){frame_score(column, confusions->pdata[i])}, 1);
+                g_array_append_vals(scores, &(double){frame_score(column, confusions->pdata[i])},
+                                    1);
         }
         medians[patient] = vs_median((double *)scores->data, scores->len);
     }

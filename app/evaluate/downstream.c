@@ -270,9 +270,13 @@ static void explain(const Downstream *self)
         vs_evaluation_note(evaluation, _("The paper’s eval-2 segments the liver. The domains share "
                                          "no class of that name, so all classes are segmented."));
     if (vs_sample_split(self->patients) != VS_SPLIT_TEST)
-        vs_evaluation_note(evaluation, evaluation->segmenter->lessons->videos_unknown
-            ? _("The real frames’ names tell no videos, so eval-2 is tested on the last frames of their folder, which may show patients that it learnt from.")
-            : _("No real frames of the test split have masks, so eval-2 is tested on the videos that check the project’s segmenter."));
+        vs_evaluation_note(
+            evaluation,
+            evaluation->segmenter->lessons->videos_unknown
+                ? _("The real frames’ names tell no videos, so eval-2 is tested on the last frames "
+                    "of their folder, which may show patients that it learnt from.")
+                : _("No real frames of the test split have masks, so eval-2 is tested on the "
+                    "videos that check the project’s segmenter."));
     if (shared > 0 && !evaluation->segmenter->lessons->videos_unknown)
         vs_evaluation_note(evaluation,
                            _("Held-out patients that are named as a video of the training renders: "

@@ -103,8 +103,8 @@ static gboolean check_current(VsJob *job, const char *project, const VsReport *r
             g_string_append_printf(changed, "%s%s", changed->len > 0 ? ", " : "",
                                    (const char *)name->data);
     }
-    return changed->len == 0 ||
-           vs_fail(error, VS_ERROR_FAILED, _("Changed since the last evaluation: %s"), changed->str);
+    return changed->len == 0 || vs_fail(error, VS_ERROR_FAILED,
+                                        _("Changed since the last evaluation: %s"), changed->str);
 }
 
 static VsReport *bring_back(VsJob *job, const char *project, GError **error)

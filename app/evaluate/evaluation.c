@@ -42,7 +42,8 @@ static gboolean open_runs(VsEvaluation *evaluation, const char *const *runs, GEr
 
         g_autofree char *folder = vs_run_find(vs_project_folder(evaluation->project), *runs, error);
         VsTranslations *translations =
-            folder ? vs_translations_open(evaluation->engine, folder, VS_NEWEST_MODEL, error) : NULL;
+            folder ? vs_translations_open(evaluation->engine, folder, VS_NEWEST_MODEL, error)
+                   : NULL;
 
         if (!translations)
             return FALSE;
@@ -326,13 +327,14 @@ void vs_evaluation_add_columns(const VsEvaluation *evaluation, VsScoreTable *tab
     }
 }
 
-void vs_score_table_explain(VsScoreTable *table, const VsSample *sample, guint units, char *protocol)
+void vs_score_table_explain(VsScoreTable *table, const VsSample *sample, guint units,
+                            char *protocol)
 {
     table->frames = sample->frames->len;
     table->videos = sample->videos->len;
     table->protocol = g_strjoin(" ", protocol,
                                 units >= 2 ? _("Intervals are 95 percent, from resampling videos.")
-                                                   : _("Intervals need two videos or more."),
+                                           : _("Intervals need two videos or more."),
                                 NULL);
     g_free(protocol);
 }

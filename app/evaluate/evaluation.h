@@ -57,7 +57,8 @@ void vs_evaluation_note(VsEvaluation *evaluation, const char *format, ...) G_GNU
 /* Gives a table a column for each contender. */
 void vs_evaluation_add_columns(const VsEvaluation *evaluation, VsScoreTable *table);
 /* Says how a table was made. It takes `protocol`, and adds what intervals come of `units`. */
-void vs_score_table_explain(VsScoreTable *table, const VsSample *sample, guint units, char *protocol);
+void vs_score_table_explain(VsScoreTable *table, const VsSample *sample, guint units,
+                            char *protocol);
 
 /* Each part of an evaluation does without what it cannot have. This makes `missing` and `cause`,
  * which it takes, the table's. It fails instead if the cause is that the job was cancelled. */

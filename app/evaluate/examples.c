@@ -19,13 +19,12 @@ static gboolean add_picture(GStrvBuilder *pictures, VsImage *image, VsSize size,
 {
     g_autoptr(VsImage) taken = image;
     g_autoptr(VsImage) scaled = taken ? vs_image_resize(taken, NULL, size, error) : NULL;
-    g_autoptr(GBytes) png =
-        scaled ? vs_png_encode(&(VsRaster){.size = size,
-                                           .channels = 3,
-                                           .sample_size = 1,
-                                           .samples = scaled->pixels},
-                               error)
-               : NULL;
+    g_autoptr(GBytes) png = scaled ? vs_png_encode(&(VsRaster){.size = size,
+                                                               .channels = 3,
+                                                               .sample_size = 1,
+                                                               .samples = scaled->pixels},
+                                                   error)
+                                   : NULL;
     g_autofree char *digits =
         png ? g_base64_encode(g_bytes_get_data(png, NULL), g_bytes_get_size(png)) : NULL;
 
@@ -48,7 +47,7 @@ static VsImage *paint_label(const VsEvaluation *evaluation, const VsFrame *frame
 
         for (int channel = 0; class && channel < 3; channel++)
             image->pixels[(3 * i) + channel] = class->color >> (16 - (8 * channel)) & 255;
-        g_hash_table_add(shown, (gpointer) class);
+        g_hash_table_add(shown, (gpointer)class);
     }
     return image;
 }
@@ -69,8 +68,9 @@ static gboolean add_example(VsEvaluation *evaluation, const VsFrame *frame, cons
         const VsContender *contender = vs_contender(evaluation, i);
 
         if (contender->run &&
-            !add_picture(pictures, vs_translations_read(contender->translations, frame, NULL, error),
-                         size, error))
+            !add_picture(pictures,
+                         vs_translations_read(contender->translations, frame, NULL, error), size,
+                         error))
             return FALSE;
     }
     vs_report_add_example(evaluation->report, caption, g_strv_builder_end(pictures));

@@ -78,9 +78,9 @@ static gboolean begin(VsViewer *viewer, const VsContender *contender)
     Realism *self = (Realism *)viewer;
 
     g_free(self->key);
-    self->key = vs_result_key("realism", self->identity, self->real.sample->digest,
-                              viewer->sample->digest,
-                              vs_translations_identity(contender->translations), NULL);
+    self->key =
+        vs_result_key("realism", self->identity, self->real.sample->digest, viewer->sample->digest,
+                      vs_translations_identity(contender->translations), NULL);
 
     g_autoptr(GArray) stored = vs_result_recall(self->evaluation, self->key);
 
@@ -178,8 +178,8 @@ static gboolean load_net(Realism *self, const char *name, GError **error)
 
     /* Published figures are in f32, and bf16 would move them. */
     if (weights && vs_feature_net_of(weights, &self->net, error))
-        self->observing = vs_observing_new_at(self->evaluation->engine, "f32",
-                                              self->net.observation, weights, self->net.size, error);
+        self->observing = vs_observing_new_at(
+            self->evaluation->engine, "f32", self->net.observation, weights, self->net.size, error);
     if (!self->observing)
         return FALSE;
     self->weights = name;
@@ -216,7 +216,8 @@ static gboolean is_standard(const Realism *self)
 
 static char *net_title(const Realism *self)
 {
-    return self->stand_in ? g_strdup_printf(_("%s (stand-in)"), self->net.name) : g_strdup(self->net.name);
+    return self->stand_in ? g_strdup_printf(_("%s (stand-in)"), self->net.name)
+                          : g_strdup(self->net.name);
 }
 
 static void add_rows(Realism *self)
@@ -235,7 +236,8 @@ static void add_rows(Realism *self)
             key = g_strdup_printf("%s_%d", kernel ? "kid" : "fid", width);
             title = g_strdup_printf(_("%s, %d features"), kernel ? "KID" : "FID", width);
         } else {
-            key = g_strdup_printf("%s_%s_%d", net->inception ? "inception" : self->weights, kernel ? "kernel" : "frechet", width);
+            key = g_strdup_printf("%s_%s_%d", net->inception ? "inception" : self->weights,
+                                  kernel ? "kernel" : "frechet", width);
             title = g_strdup_printf(kernel ? _("%s kernel distance, %d features")
                                            : _("%s Fréchet distance, %d features"),
                                     name, width);
@@ -261,11 +263,12 @@ static void explain(const Realism *self)
         g_strdup_printf(
             _("%s Translations: %s. Real: %s, cropped to their field of view, without the scope’s "
               "border. The network is %s, at %dx%d.%s%s"),
-            vs_evaluation_protocol(self->evaluation), translated, real, name,
-            self->net.size.width, self->net.size.height,
-            is_standard(self) ? ""
-                                : _(" These are not FID and KID, which need Inception’s standard weights, "
-                                    "and they do not compare with published figures."),
+            vs_evaluation_protocol(self->evaluation), translated, real, name, self->net.size.width,
+            self->net.size.height,
+            is_standard(self)
+                ? ""
+                : _(" These are not FID and KID, which need Inception’s standard weights, "
+                    "and they do not compare with published figures."),
             few ? _(" With so few frames a Fréchet distance is too high, so compare it only at "
                     "equal counts; the kernel distance has no such bias.")
                 : ""));
@@ -276,7 +279,8 @@ gboolean vs_add_realism_viewer(VsEvaluation *evaluation, GPtrArray *viewers, GEr
     if (g_strcmp0(evaluation->options.features, "none") == 0)
         return TRUE;
 
-    VsScoreTable *table = vs_report_add_table(evaluation->report, "realism", _("Do they look real?"));
+    VsScoreTable *table =
+        vs_report_add_table(evaluation->report, "realism", _("Do they look real?"));
     const VsSample *renders = evaluation->renders;
     const VsSample *real = evaluation->real;
 

@@ -19,10 +19,9 @@ static void append_cell(GString *csv, const VsScoreTable *table, const VsScoreRo
 {
     const VsScoreColumn *column = table->columns->pdata[index];
 
-    vs_table_append(csv, (const char *const[]){table->key, column->run ? column->run : "",
-                                               column->kind, row->key,
-                                               row->subject ? row->subject : "", table->protocol,
-                                               NULL});
+    vs_table_append(csv, (const char *const[]){
+                             table->key, column->run ? column->run : "", column->kind, row->key,
+                             row->subject ? row->subject : "", table->protocol, NULL});
     /* Numbers go on in the same row unguarded, or a negative one would become text. */
     g_string_truncate(csv, csv->len - strlen("\r\n"));
     append_number(csv, table->frames);

@@ -136,9 +136,9 @@ static void put_source(G_GNUC_UNUSED JsonObject *sources, const char *name, Json
                        gpointer html)
 {
     if (json_node_get_value_type(identity) == G_TYPE_STRING) {
-        g_autofree char *start = g_utf8_make_valid(
-            json_node_get_string(identity),
-            (gssize)strnlen(json_node_get_string(identity), SHOWN_DIGITS));
+        g_autofree char *start =
+            g_utf8_make_valid(json_node_get_string(identity),
+                              (gssize)strnlen(json_node_get_string(identity), SHOWN_DIGITS));
 
         put(html, "<li>%s: <code>%s</code></li>\n", name, start);
     }

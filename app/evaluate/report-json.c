@@ -154,8 +154,9 @@ static gboolean read_row(JsonObject *json, gpointer data)
 {
     VsScoreTable *table = data;
     g_autoptr(GPtrArray) cells = vs_json_objects(json, "cells");
-    VsScoreRow *row = vs_score_table_add_row(
-        table, vs_json_text(json, "key"), vs_json_text(json, "subject"), vs_json_text(json, "title"));
+    VsScoreRow *row =
+        vs_score_table_add_row(table, vs_json_text(json, "key"), vs_json_text(json, "subject"),
+                               vs_json_text(json, "title"));
 
     if (!row->key || !row->title || !cells || cells->len != table->columns->len ||
         g_ptr_array_find(cells, NULL, NULL))

@@ -130,7 +130,8 @@ VsScoreRow *vs_score_table_add_row(VsScoreTable *table, const char *key, const c
     return row;
 }
 
-void vs_score_table_fill(VsScoreTable *table, guint column, const VsStatistic *statistic, guint64 seed)
+void vs_score_table_fill(VsScoreTable *table, guint column, const VsStatistic *statistic,
+                         guint64 seed)
 {
     g_assert(statistic->figures == table->rows->len);
 

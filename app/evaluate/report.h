@@ -64,7 +64,8 @@ void vs_score_table_add_column(VsScoreTable *table, const char *kind, const char
 VsScoreRow *vs_score_table_add_row(VsScoreTable *table, const char *key, const char *subject,
                                    const char *title);
 /* Fills a column from a statistic that has a figure for each row. */
-void vs_score_table_fill(VsScoreTable *table, guint column, const VsStatistic *statistic, guint64 seed);
+void vs_score_table_fill(VsScoreTable *table, guint column, const VsStatistic *statistic,
+                         guint64 seed);
 void vs_report_add_legend(VsReport *report, const char *name, guint32 color);
 /* Takes `pictures`. */
 void vs_report_add_example(VsReport *report, const char *caption, GStrv pictures);

@@ -11,9 +11,8 @@ VsSample *vs_sample_new(const GPtrArray *frames, guint limit)
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     VsSample *sample = g_new(VsSample, 1);
 
-    *sample = (VsSample){.frames = g_ptr_array_new(),
-                         .video_of = g_new(guint, count),
-                         .available = frames->len};
+    *sample = (VsSample){
+        .frames = g_ptr_array_new(), .video_of = g_new(guint, count), .available = frames->len};
     for (guint i = 0; i < count; i++) {
         VsFrame *frame = frames->pdata[(guint64)i * frames->len / count];
 
@@ -77,7 +76,8 @@ char *vs_sample_text(const VsSample *sample)
     g_autofree char *of_frames =
         frames < sample->available
             ? g_strdup_printf(_("%u of the %u frames"), frames, sample->available)
-            : g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u frame", "%u frames", frames), frames);
+            : g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u frame", "%u frames", frames),
+                              frames);
 
     return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s of %u video (%s split)",
                                        "%s of %u videos (%s split)", videos),

@@ -16,6 +16,8 @@
     <file alias="frame-dialog.ui">ui/data/frame-dialog.ui</file>
     <file alias="import-view.ui">ui/data/import-view.ui</file>
     <file alias="split-dialog.ui">ui/data/split-dialog.ui</file>
+    <file alias="evaluate-dialog.ui">ui/evaluate/evaluate-dialog.ui</file>
+    <file alias="evaluation-view.ui">ui/evaluate/evaluation-view.ui</file>
     <file alias="export-page.ui">ui/export/export-page.ui</file>
     <file alias="model-group.ui">ui/export/model-group.ui</file>
     <file alias="class-bar.ui">ui/inspect/class-bar.ui</file>

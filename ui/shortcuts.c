@@ -69,6 +69,10 @@ static const Shortcut shortcuts[] = {
     {N_("Pan up"), "view.pan((0,-1))", "<Alt>Up"},
     {N_("Pan down"), "view.pan((0,1))", "<Alt>Down"},
 
+    {N_("Evaluation"), NULL, NULL},
+    {N_("Evaluate runs"), "evaluation.start", "<Control>u"},
+    {N_("Save the report"), "evaluation.save", "<Control>s"},
+
     {N_("Export"), NULL, NULL},
     {N_("Export the dataset"), "export.start", "<Control>e"},
     {N_("Open the exported folder"), "export.open", "<Control><Shift>e"},

@@ -33,5 +33,5 @@ VsEstimate *vs_bootstrap(const VsStatistic *statistic, guint64 seed);
 enum { VS_JACKKNIFE_MAX_PARTS = 10 };
 
 /* Student's interval about `value`, from what it becomes without each of the data's parts. It suits
- * figures that a unit drawn twice would bias. */
+ * figures that a unit drawn twice would bias. There is none if one of those is NAN. */
 VsEstimate vs_jackknife(double value, const double *without, guint parts);

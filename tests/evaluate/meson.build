@@ -1,0 +1,15 @@
+foreach name : ['command', 'metrics', 'report']
+  test(
+    'evaluate-' + name,
+    executable(
+      'test-' + name,
+      'test-@0@.c'.format(name),
+      dependencies: [app_driver_dep, stand_ins_dep],
+    ),
+    depends: cli,
+    env: app_test_env,
+    protocol: 'tap',
+    suite: 'evaluate',
+    timeout: 600,
+  )
+endforeach

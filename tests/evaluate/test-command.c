@@ -178,7 +178,7 @@ static void test_never_stale(void)
     SUCCEED("segment", "study", BRIEFLY, "--seed", "5");
     assert_holds(staleness(), "segmenter");
     put_file("classes.csv", "value,name\n1,renamed\n", -1);
-    SUCCEED("classes", "study", "--apply", "classes.csv");
+    SUCCEED("classes", "study", "--classes", "classes.csv");
     assert_holds(staleness(), "classes");
 
     EVALUATE(NO_REALISM);
@@ -283,7 +283,7 @@ static void test_without_matches_or_network(void)
 {
     make_project();
     put_file("some.csv", "domain,value,match\nsynthetic,1,none\n", -1);
-    SUCCEED("classes", "study", "--apply", "some.csv");
+    SUCCEED("classes", "study", "--classes", "some.csv");
     assert_holds(notes_of(EVALUATE(NO_REALISM)), "their pixels are not counted: class 1");
 
     JsonObject *answer = EVALUATE("--features", "fid-inception");

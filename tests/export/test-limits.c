@@ -31,6 +31,34 @@ static void test_unlabelled_frame_is_never_called_empty(void)
     assert_count(SUCCEED(EXPORT("folder")), "masks", STUDY_FRAMES - 1);
 }
 
+static void test_edits_apply(void)
+{
+    static const guint32 becomes[] = {0, 1, 3, 1, 2};
+
+    make_folders();
+    train();
+    put_file("edits.csv",
+             "domain,value,name,ignored\nsynthetic,0,background,\nsynthetic,2,,yes\n"
+             "synthetic,3,liver,\nsynthetic,4,tool,\n",
+             -1);
+    SUCCEED("classes", "study", "--classes", "edits.csv");
+    SUCCEED("leave-out", "study", "--frame", "000001", "--domain", "synthetic");
+    assert_text(find_entry(SUCCEED(EXPORT("nnunet")), "left_out", "file", "000001.png"), "reason",
+                "left-out");
+
+    JsonObject *labels =
+        vs_json_object(json_at("nnunet/Dataset501_Verisim/dataset.json"), "labels");
+    g_autoptr(VsMask) source = vs_mask_read("plain/masks/000000.png", NULL, NULL);
+    g_autoptr(VsMask) mask =
+        vs_mask_read("nnunet/Dataset501_Verisim/labelsTr/000000.png", NULL, NULL);
+
+    assert_count(labels, "liver", 1);
+    assert_count(labels, "tool", 2);
+    assert_count(labels, "ignore", 3);
+    for (int i = 0; i < 67 * 45; i++)
+        g_assert_cmpuint(mask->values[i], ==, becomes[source->values[i]]);
+}
+
 static void test_too_many_classes_for_voc(void)
 {
     g_autoptr(VsMask) mask = vs_mask_new(67, 45, NULL);
@@ -153,6 +181,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     add_test("/export/unlabelled-frame", test_unlabelled_frame_is_never_called_empty);
+    add_test("/export/edits-apply", test_edits_apply);
     add_test("/export/too-many-classes-for-voc", test_too_many_classes_for_voc);
     add_test("/export/damaged-depth", test_damaged_depth_costs_only_itself);
     add_test("/export/exr", test_exr_keeps_only_its_numbers);

@@ -22,7 +22,12 @@
     <file alias="model-group.ui">ui/export/model-group.ui</file>
     <file alias="class-bar.ui">ui/inspect/class-bar.ui</file>
     <file alias="compare-view.ui">ui/inspect/compare-view.ui</file>
+    <file alias="filmstrip.ui">ui/inspect/filmstrip.ui</file>
     <file alias="inspect-page.ui">ui/inspect/inspect-page.ui</file>
+    <file alias="mixup-table.ui">ui/inspect/mixup-table.ui</file>
+    <file alias="overlay-controls.ui">ui/inspect/overlay-controls.ui</file>
+    <file alias="region-list.ui">ui/inspect/region-list.ui</file>
+    <file alias="scoring-box.ui">ui/inspect/scoring-box.ui</file>
     <file alias="run-name.ui">ui/model/run-name.ui</file>
     <file alias="run-row.ui">ui/model/run-row.ui</file>
     <file alias="new-project-dialog.ui">ui/start/new-project-dialog.ui</file>

@@ -1,18 +1,31 @@
 /* Translates single frames for someone who is looking at them. */
 #pragma once
 
-#include "app/jobs/engine.h"
 #include "app/jobs/job.h"
-#include "engine/base/image.h"
+#include "app/jobs/translations.h"
+#include "app/project/project.h"
 
-/* Keeps the last model loaded, from one frame to the next. */
+/* Keeps the last run's models loaded, from one frame to the next. */
 #define VS_TYPE_INSPECTOR (vs_inspector_get_type())
 G_DECLARE_FINAL_TYPE(VsInspector, vs_inspector, VS, INSPECTOR, GObject)
 
 VsInspector *vs_inspector_new(VsEngine *engine);
 
-/* Uses the run's newest model, which a run that is training renews with every preview and pause.
- * Cancel a job whose frame is no longer wanted: if its turn has not come, it costs nothing. */
-VsJob *vs_inspect_job_new(VsInspector *inspector, const char *run_folder, VsImage *image);
-/* Of the size of `image`. Take a reference to keep it beyond the job. */
-VsImage *vs_inspect_job_result(VsJob *job);
+typedef struct {
+    const char *run_folder;
+    int step;             /* a checkpoint's, or VS_NEWEST_MODEL, which a run renews as it trains */
+    const char *identity; /* NULL, or that of translations which need no check that they last */
+    VsProjectSnapshot *snapshot;
+    const VsFrame *frame; /* of that snapshot */
+    VsImage *source;      /* its picture */
+} VsInspectRequest;
+
+/* Cancel a job whose frame is no longer wanted: if its turn has not come, it costs nothing. */
+VsJob *vs_inspect_job_new(VsInspector *inspector, VsInspectRequest request);
+
+typedef struct {
+    VsImage *image; /* of the frame's size */
+    char *identity; /* as vs_translations_identity() */
+} VsInspectResult;
+
+const VsInspectResult *vs_inspect_job_result(VsJob *job);

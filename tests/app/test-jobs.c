@@ -143,7 +143,13 @@ static void test_pausing_and_looking_change_nothing(void)
 
     g_autoptr(VsInspector) inspector = vs_inspector_new(engine);
     VsImage *source = (VsImage *)picture_at("plain/images/000000.png");
-    g_autoptr(VsJob) early = vs_inspect_job_new(inspector, "study/runs/paused", source);
+    g_autoptr(VsProject) project = vs_project_open("study", NULL);
+    g_autoptr(VsProjectSnapshot) snapshot = vs_project_snapshot(project, NULL);
+    const VsInspectRequest look = {.run_folder = "study/runs/paused",
+                                   .snapshot = snapshot,
+                                   .frame = snapshot->domains[VS_SYNTHETIC].frames->pdata[0],
+                                   .source = source};
+    g_autoptr(VsJob) early = vs_inspect_job_new(inspector, look);
     run_well(early);
 
     vs_train_job_set_paused(job, FALSE);
@@ -154,14 +160,14 @@ static void test_pausing_and_looking_change_nothing(void)
     g_assert_cmpstr(MODEL("paused"), ==, MODEL("plain"));
 
     /* The inspector has noticed the newer model. */
-    g_autoptr(VsJob) late = vs_inspect_job_new(inspector, "study/runs/paused", source);
+    g_autoptr(VsJob) late = vs_inspect_job_new(inspector, look);
     gsize size = (gsize)3 * source->width * source->height;
     run_well(late);
     SUCCEED("translate", "study/runs/plain", "plain/images/000000.png", "--out", "t");
-    g_assert_cmpmem(vs_inspect_job_result(late)->pixels, size, picture_at("t/000000.png")->pixels,
+    g_assert_cmpmem(vs_inspect_job_result(late)->image->pixels, size, picture_at("t/000000.png")->pixels,
                     size);
     g_assert_cmpint(
-        memcmp(vs_inspect_job_result(early)->pixels, vs_inspect_job_result(late)->pixels, size), !=,
+        memcmp(vs_inspect_job_result(early)->image->pixels, vs_inspect_job_result(late)->image->pixels, size), !=,
         0);
 }
 

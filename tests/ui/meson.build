@@ -7,6 +7,8 @@ foreach name : ['browsing', 'responsiveness']
   executable(name, name + '.c', 'block-watch.c', dependencies: driver_dep)
 endforeach
 
+executable('overlay-latency', 'overlay-latency.c', dependencies: driver_dep)
+
 ui_fixtures = static_library(
   'ui-fixtures',
   'fixtures.c',
@@ -17,7 +19,8 @@ ui_env = test_env
 ui_env.set('VERISIM', cli.full_path())
 ui_env.set('FFMPEG', ffmpeg.full_path())
 
-foreach name : ['access', 'data', 'results', 'train', 'video'] + (doubles.has_key('host') ? ['gpu'] : [])
+ui_tests = ['access', 'data', 'overlay', 'results', 'train', 'video']
+foreach name : ui_tests + (doubles.has_key('host') ? ['gpu'] : [])
   variant_env = ui_env
   if name == 'gpu'
     variant_env.set('VERISIM_CUDA_MODULE', doubles['host'].full_path())
@@ -28,7 +31,12 @@ foreach name : ['access', 'data', 'results', 'train', 'video'] + (doubles.has_ke
       'test-' + name,
       'test-@0@.c'.format(name),
       link_with: ui_fixtures,
-      dependencies: [driver_dep, test_support_dep, name == 'gpu' ? cuda_headers_dep : []],
+      dependencies: [
+        driver_dep,
+        test_support_dep,
+        name == 'overlay' ? painted_dep : [],
+        name == 'gpu' ? cuda_headers_dep : [],
+      ],
     ),
     env: variant_env,
     depends: [cli, ffmpeg_module, doubles.get('host', [])],

@@ -11,6 +11,9 @@ enum { SOURCE, TRANSLATION, N_PANES };
 static const float LABEL_MARGIN = 8;
 static const float HANDLE_RADIUS = 14;
 static const float CROSS_ARM = 8;
+static const float PIN_RADIUS = 10;
+static const double BOX_ROOM = 1.6;
+static const double MAX_BOX_ZOOM = 5;
 static const double MAX_ZOOM = 64;
 static const double SCROLL_ZOOM = 1.2;
 static const double KEY_ZOOM = 1.5;
@@ -24,6 +27,8 @@ struct _VsCompareView {
 
     GdkTexture *pictures[N_PANES];
     GdkTexture *overlays[N_PANES];
+    GdkTexture *heat, *outlines;
+    GArray *pins;
     gboolean wipe;
     gboolean source_alone;
     double wipe_position;      /* as a share of the pane's width */
@@ -230,6 +235,52 @@ static void move_wipe_action(VS_ACTION_ARGUMENTS)
     move_wipe(self, self->wipe_position + KEY_WIPE * g_variant_get_int32(target));
 }
 
+static void snapshot_pin(GtkWidget *widget, GtkSnapshot *snapshot, guint number,
+                         graphene_point_t place)
+{
+    GskRoundedRect dot;
+    gsk_rounded_rect_init_from_rect(
+        &dot, &GRAPHENE_RECT_INIT(-PIN_RADIUS, -PIN_RADIUS, 2 * PIN_RADIUS, 2 * PIN_RADIUS),
+        PIN_RADIUS);
+    g_autofree char *text = g_strdup_printf("%u", number);
+    g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(widget, text);
+    int width = 0;
+    int height = 0;
+    pango_layout_get_pixel_size(layout, &width, &height);
+
+    gtk_snapshot_save(snapshot);
+    gtk_snapshot_translate(snapshot, &place);
+    gtk_snapshot_push_rounded_clip(snapshot, &dot);
+    gtk_snapshot_append_color(snapshot, &(GdkRGBA){1, 1, 1, 1}, &dot.bounds);
+    gtk_snapshot_pop(snapshot);
+    gtk_snapshot_translate(snapshot,
+                           &GRAPHENE_POINT_INIT(-roundf(width / 2.0F), -roundf(height / 2.0F)));
+    gtk_snapshot_append_layout(snapshot, layout, &(GdkRGBA){0, 0, 0, 1});
+    gtk_snapshot_restore(snapshot);
+}
+
+/* A pin that would cover an earlier one moves towards the middle, sideways. */
+static void snapshot_pins(VsCompareView *self, GtkSnapshot *snapshot, const graphene_rect_t *bounds)
+{
+    const float room = PIN_RADIUS + 1;
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(graphene_point_t));
+    for (guint i = 0; self->pins && i < self->pins->len; i++) {
+        const VsPin *pin = &g_array_index(self->pins, VsPin, i);
+        float x = fmaxf(room, fminf(pin->x * bounds->size.width, bounds->size.width - room));
+        float y = fmaxf(room, fminf(pin->y * bounds->size.height, bounds->size.height - room));
+        graphene_point_t place = {roundf(bounds->origin.x + x), roundf(bounds->origin.y + y)};
+        for (guint other = 0; other < places->len;) {
+            const graphene_point_t *taken = &g_array_index(places, graphene_point_t, other++);
+            if (graphene_point_distance(&place, taken, NULL, NULL) < 2 * PIN_RADIUS) {
+                place.x += pin->x < 0.5F ? 2 : -2;
+                other = 0;
+            }
+        }
+        g_array_append_val(places, place);
+        snapshot_pin(GTK_WIDGET(self), snapshot, pin->number, place);
+    }
+}
+
 static void snapshot_pane(VsCompareView *self, GtkSnapshot *snapshot, int pane)
 {
     GtkWidget *widget = GTK_WIDGET(self);
@@ -241,13 +292,14 @@ static void snapshot_pane(VsCompareView *self, GtkSnapshot *snapshot, int pane)
     }
     graphene_rect_t bounds = picture_bounds(self, pane);
     gtk_snapshot_push_clip(snapshot, &clip);
-    if (self->pictures[pane]) {
-        vs_texture_snapshot(self->pictures[pane], widget, snapshot, &bounds);
-        if (self->overlays[pane])
-            vs_texture_snapshot(self->overlays[pane], widget, snapshot, &bounds);
-    } else {
+    if (!self->pictures[pane])
         vs_snapshot_placeholder(snapshot, &clip);
-    }
+    GdkTexture *layers[] = {self->pictures[pane], pane == TRANSLATION ? self->heat : NULL,
+                            self->pictures[pane] ? self->overlays[pane] : NULL, self->outlines};
+    for (gsize i = 0; i < G_N_ELEMENTS(layers); i++)
+        if (layers[i])
+            vs_texture_snapshot(layers[i], widget, snapshot, &bounds);
+    snapshot_pins(self, snapshot, &bounds);
     gtk_snapshot_pop(snapshot);
 }
 
@@ -343,6 +395,7 @@ static void vs_compare_view_dispose(GObject *object)
         g_clear_object(&self->pictures[pane]);
         g_clear_object(&self->overlays[pane]);
     }
+    vs_compare_view_set_findings(self, NULL, NULL, NULL);
     G_OBJECT_CLASS(vs_compare_view_parent_class)->dispose(object);
 }
 
@@ -398,6 +451,31 @@ void vs_compare_view_set_overlays(VsCompareView *self, GdkTexture *left, GdkText
     g_set_object(&self->overlays[SOURCE], left);
     g_set_object(&self->overlays[TRANSLATION], right);
     gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void vs_compare_view_set_findings(VsCompareView *self, GdkTexture *heat, GdkTexture *outlines,
+                                  GArray *pins)
+{
+    g_set_object(&self->heat, heat);
+    g_set_object(&self->outlines, outlines);
+    g_clear_pointer(&self->pins, g_array_unref);
+    self->pins = pins ? g_array_ref(pins) : NULL;
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+GdkTexture *vs_compare_view_get_heat(VsCompareView *self)
+{
+    return self->heat;
+}
+
+void vs_compare_view_show_box(VsCompareView *self, VsBox box)
+{
+    graphene_size_t size = picture_size(self);
+    double extent = fmax((double)box.width / size.width, (double)box.height / size.height);
+    self->zoom = CLAMP(1 / (BOX_ROOM * extent), 1, MAX_BOX_ZOOM);
+    self->centre_x = (box.x + box.width / 2.0) / size.width;
+    self->centre_y = (box.y + box.height / 2.0) / size.height;
+    view_changed(self);
 }
 
 void vs_compare_view_set_titles(VsCompareView *self, const char *left, const char *right)

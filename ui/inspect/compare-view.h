@@ -3,6 +3,8 @@
 
 #include <gtk/gtk.h>
 
+#include "engine/base/image.h"
+
 #define VS_TYPE_COMPARE_VIEW (vs_compare_view_get_type())
 G_DECLARE_FINAL_TYPE(VsCompareView, vs_compare_view, VS, COMPARE_VIEW, GtkWidget)
 
@@ -16,6 +18,20 @@ void vs_compare_view_set_source(VsCompareView *self, GdkTexture *source);
 void vs_compare_view_set_translation(VsCompareView *self, GdkTexture *translation);
 void vs_compare_view_set_overlays(VsCompareView *self, GdkTexture *left, GdkTexture *right);
 GdkTexture *vs_compare_view_get_translation(VsCompareView *self);
+
+/* A number in a dot, at a place in shares of the picture's width and height. */
+typedef struct {
+    float x, y;
+    guint number;
+} VsPin;
+
+/* Any may be NULL. `heat` lies on the translation under its overlay, and `outlines` and `pins`, an
+ * array of VsPin, on top of both pictures. */
+void vs_compare_view_set_findings(VsCompareView *self, GdkTexture *heat, GdkTexture *outlines,
+                                  GArray *pins);
+GdkTexture *vs_compare_view_get_heat(VsCompareView *self);
+/* Zooms to a part of the source, with some room round it. */
+void vs_compare_view_show_box(VsCompareView *self, VsBox box);
 
 void vs_compare_view_set_wipe(VsCompareView *self, gboolean wipe);
 /* Without a `right`, the source has all the room. */

@@ -1,4 +1,5 @@
-/* The Inspect page: a frame beside its translation by the selected run, under its mask. */
+/* The Inspect page: a frame beside its translation by the selected run, under its mask and its
+ * distortion. */
 #pragma once
 
 #include <adwaita.h>

@@ -90,7 +90,7 @@ static void load_if_needed(VsFrameTile *self)
     vs_work_start(&thumbnail_work, self, &self->loading, thumbnail);
 }
 
-static void set_item(VsFrameTile *self, VsFrameItem *item)
+void vs_frame_tile_set_item(VsFrameTile *self, VsFrameItem *item)
 {
     vs_work_cancel(&self->loading);
     g_set_object(&self->item, item);
@@ -179,7 +179,7 @@ static void vs_frame_tile_unmap(GtkWidget *widget)
 
 static void vs_frame_tile_dispose(GObject *object)
 {
-    set_item(VS_FRAME_TILE(object), NULL);
+    vs_frame_tile_set_item(VS_FRAME_TILE(object), NULL);
     G_OBJECT_CLASS(vs_frame_tile_parent_class)->dispose(object);
 }
 
@@ -220,7 +220,7 @@ static void setup_tile(GObject *options, GtkListItem *list_item)
 static void bind_tile(G_GNUC_UNUSED GtkListItemFactory *factory, GtkListItem *list_item)
 {
     VsFrameItem *item = gtk_list_item_get_item(list_item);
-    set_item(VS_FRAME_TILE(gtk_list_item_get_child(list_item)), item);
+    vs_frame_tile_set_item(VS_FRAME_TILE(gtk_list_item_get_child(list_item)), item);
     gtk_list_item_set_accessible_label(list_item, item->frame->name);
     gtk_list_item_set_accessible_description(list_item,
                                              vs_frame_state_text(item->frame, item->domain));

@@ -5,6 +5,8 @@
 
 #include "ui/model/frame-list.h"
 
+#include "ui/model/frame-list.h"
+
 #define VS_TYPE_FRAME_TILE (vs_frame_tile_get_type())
 G_DECLARE_FINAL_TYPE(VsFrameTile, vs_frame_tile, VS, FRAME_TILE, GtkWidget)
 
@@ -13,5 +15,7 @@ G_DECLARE_FINAL_TYPE(VsFrameTile, vs_frame_tile, VS, FRAME_TILE, GtkWidget)
 GtkListItemFactory *vs_frame_tile_factory_new(GObject *options);
 
 VsFrameItem *vs_frame_tile_get_item(VsFrameTile *self);
+/* For a list that puts tiles into cells of its own. `item` may be NULL. */
+void vs_frame_tile_set_item(VsFrameTile *self, VsFrameItem *item);
 /* Whether all that it should show has been read. */
 gboolean vs_frame_tile_is_loaded(VsFrameTile *self);

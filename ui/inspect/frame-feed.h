@@ -1,0 +1,34 @@
+/* Gets all that the Inspect page shows of a frame, and then of the frames on either side, so that a
+ * step to one of them waits for nothing.
+ *
+ *   "changed"   void (VsFrameFeed *)   there is more or less of the frame that is shown */
+#pragma once
+
+#include "app/distortion/scores.h"
+#include "ui/inspect/frame-layers.h"
+
+#define VS_TYPE_FRAME_FEED (vs_frame_feed_get_type())
+G_DECLARE_FINAL_TYPE(VsFrameFeed, vs_frame_feed, VS, FRAME_FEED, GObject)
+
+typedef struct {
+    VsFrameLayers layers;
+    GdkTexture *translation; /* NULL until it is there */
+    char *identity;          /* of the translations that it is one of */
+    VsDistortion *maps;      /* NULL unless the frame has a score */
+    char *failure;
+} VsFedFrame;
+
+VsFrameFeed *vs_frame_feed_new(VsEngine *engine);
+
+/* `identity` is that of the newest translations, or NULL while it is unknown. */
+void vs_frame_feed_set_run(VsFrameFeed *self, const char *run_folder, int step,
+                           const char *identity);
+/* `scores` may be NULL. */
+void vs_frame_feed_set_scores(VsFrameFeed *self, VsScores *scores);
+/* Shows the VsFrameItem at `position`, if there is one. */
+void vs_frame_feed_show(VsFrameFeed *self, GListModel *frames, guint position);
+
+/* NULL while the frame's files are being read. It lasts until the next call to the feed, or turn
+ * of the main loop. */
+const VsFedFrame *vs_frame_feed_get(VsFrameFeed *self);
+gboolean vs_frame_feed_is_translating(VsFrameFeed *self);

@@ -1,0 +1,11 @@
+/* Where a run's scores stand, what would make them better, and the buttons that do it.
+ *
+ *   "scored"   void (VsScoringBox *)   a job of its own has scored the selected run */
+#pragma once
+
+#include "ui/model/score-watch.h"
+
+#define VS_TYPE_SCORING_BOX (vs_scoring_box_get_type())
+G_DECLARE_FINAL_TYPE(VsScoringBox, vs_scoring_box, VS, SCORING_BOX, GtkBox)
+
+void vs_scoring_box_follow(VsScoringBox *self, VsScoreWatch *watch);

@@ -59,6 +59,7 @@ static const Shortcut shortcuts[] = {
     {N_("Show all frames again"), "inspect.unfilter", "BackSpace"},
     {N_("Pictures"), "inspect.view::pictures", "p"},
     {N_("Confusion table"), "inspect.view::confusion", "c"},
+    {N_("Evaluation of all runs"), "inspect.view::evaluation", "e"},
     {N_("Earlier checkpoint"), "checkpoint.step(-1)", "bracketleft"},
     {N_("Later checkpoint"), "checkpoint.step(1)", "bracketright"},
     {N_("Side by side"), "inspect.layout::side", "s"},

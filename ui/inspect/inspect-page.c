@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "ui/evaluate/evaluation-view.h"
 #include "ui/inspect/checkpoint-bar.h"
 #include "ui/inspect/class-bar.h"
 #include "ui/inspect/filmstrip.h"
@@ -18,7 +19,7 @@ enum { PROP_LAYOUT = 1, PROP_MASK, PROP_VIEW, N_PROPERTIES };
 
 struct _VsInspectPage {
     AdwBin parent_instance;
-    GtkWidget *toolbar, *views, *content, *pictures, *filter_button;
+    GtkWidget *toolbar, *evaluation, *content, *pictures, *filter_button;
     GtkDropDown *run_chooser;
     AdwStatusPage *empty;
     VsCompareView *view;
@@ -221,19 +222,20 @@ static void unfilter_action(VS_ACTION_ARGUMENTS)
 
 static void refresh(GtkWidget *page)
 {
-    static const char *const actions[] = {"inspect.layout", "inspect.mask", "inspect.view",
-                                          "inspect.step"};
+    static const char *const actions[] = {"inspect.layout", "inspect.mask", "inspect.step"};
     VsInspectPage *self = VS_INSPECT_PAGE(page);
     VsRunItem *item = vs_study_selected_run(self->study);
     gboolean ready = usable_run(self) != NULL;
+    gboolean evaluating = item && has_chosen(self, PROP_VIEW, "evaluation");
     gtk_widget_set_visible(self->toolbar, item != NULL);
-    gtk_widget_set_visible(self->views, ready);
-    gtk_widget_set_visible(self->content, ready);
+    gtk_widget_set_visible(self->evaluation, evaluating);
+    gtk_widget_set_visible(self->content, ready && !evaluating);
     gtk_widget_set_visible(self->pictures, has_chosen(self, PROP_VIEW, "pictures"));
     gtk_widget_set_visible(GTK_WIDGET(self->table), has_chosen(self, PROP_VIEW, "confusion"));
-    gtk_widget_set_visible(GTK_WIDGET(self->empty), !ready);
+    gtk_widget_set_visible(GTK_WIDGET(self->empty), !ready && !evaluating);
+    gtk_widget_action_set_enabled(page, "inspect.view", item != NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
-        gtk_widget_action_set_enabled(page, actions[i], ready);
+        gtk_widget_action_set_enabled(page, actions[i], ready && !evaluating);
     g_autofree char *note = ready ? vs_run_item_model_text(item) : NULL;
     vs_label_show(self->model_note, note);
     if (!ready)
@@ -294,7 +296,7 @@ static void bind_template(GtkWidgetClass *widget_class)
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, toolbar);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, run_chooser);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, model_note);
-    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, views);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, evaluation);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, empty);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, content);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, pictures);
@@ -357,6 +359,7 @@ GtkWidget *vs_inspect_page_new(VsStudy *study)
     g_signal_connect_swapped(self->feed, "changed", G_CALLBACK(show_frame), self);
     g_signal_connect_swapped(self->watch, "changed", G_CALLBACK(on_scores_changed), self);
     vs_scoring_box_follow(self->scoring, self->watch);
+    adw_bin_set_child(ADW_BIN(self->evaluation), vs_evaluation_view_new(study));
     vs_study_bind_chooser(study, self->run_chooser);
     vs_study_follow(study, GTK_WIDGET(self), refresh);
     return GTK_WIDGET(self);

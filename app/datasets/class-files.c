@@ -300,9 +300,41 @@ static void read_by_color(const VsSurvey *survey, const GPtrArray *list)
     }
 }
 
+/* The classes.json of the subfolders' masks, such as train/masks and test/masks, if they agree. */
+static char *find_in_subfolders(const VsSurvey *survey)
+{
+    g_autofree char *last = NULL, *first = NULL;
+    g_autoptr(GBytes) wanted = NULL;
+
+    for (guint i = 0; i < survey->dataset->frames->len; i++) {
+        const char *mask = ((const VsFrame *)survey->dataset->frames->pdata[i])->mask_path;
+        g_autofree char *folder = mask ? g_path_get_dirname(mask) : NULL;
+
+        if (!folder || !g_set_str(&last, folder))
+            continue;
+
+        g_autofree char *path = vs_folder_find_file(folder, "classes.json");
+        g_autoptr(GBytes) bytes = path ? vs_file_read(path, LARGEST_FILE, NULL) : NULL;
+
+        if (bytes && !wanted) {
+            wanted = g_steal_pointer(&bytes);
+            first = g_steal_pointer(&path);
+        } else if (bytes && !g_bytes_equal(bytes, wanted)) {
+            vs_dataset_add_problem(
+                survey->dataset, VS_PROBLEM_UNREADABLE, path,
+                g_strdup_printf(_("The classes go unnamed, since it differs from "
+                                  "“%s”. Add the folders one by one"),
+                                vs_file_label(first)));
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&first);
+}
+
 void vs_class_files_read(VsSurvey *survey)
 {
-    g_autofree char *own = find_near(survey->dataset, "classes.json");
+    char *near = find_near(survey->dataset, "classes.json");
+    g_autofree char *own = near ? near : find_in_subfolders(survey);
     g_autofree char *labelmap = own ? NULL : find_near(survey->dataset, "labelmap.txt");
     const char *paths[] = {survey->class_file ? survey->class_file : labelmap, own};
 

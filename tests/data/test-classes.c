@@ -79,6 +79,19 @@ static void test_names(void)
     g_assert_cmpfloat(vs_dataset_class(dataset, 255)->share, ==, 0.5);
 }
 
+static void test_names_in_subfolders(void)
+{
+    static const char *const liver = "{\"classes\": [{\"value\": 1, \"name\": \"liver\"}]}";
+    const char *folder = vs_test_folder();
+
+    put_text(place(stripes_in(place(folder, "test"), 0, 1, 1), "masks/classes.json"), liver);
+    put_text(place(stripes_in(place(folder, "train"), 0, 1, 1), "classes.json"), liver);
+    g_assert_cmpstr(classes_in(folder), ==, "class 0, liver");
+    put_text(place(folder, "train/classes.json"), "{\"classes\": []}");
+    g_assert_cmpstr(classes_in(folder), ==, "class 0, class 1");
+    g_assert_cmpstr(list_problems(scan(folder, NULL)->problems), ==, "unreadable:classes.json");
+}
+
 static void test_bad_names(void)
 {
     static const char *const texts[] = {
@@ -156,6 +169,7 @@ int main(int argc, char **argv)
     g_test_add_func("/classes/meaning-of-255", test_meaning_of_255);
     g_test_add_func("/classes/palette-and-colors", test_palette_and_colors);
     g_test_add_func("/classes/names", test_names);
+    g_test_add_func("/classes/names-in-subfolders", test_names_in_subfolders);
     g_test_add_func("/classes/bad-names", test_bad_names);
     g_test_add_func("/classes/matching", test_matching);
     g_test_add_func("/classes/sum-over-datasets", test_sum_over_datasets);

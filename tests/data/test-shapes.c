@@ -108,21 +108,21 @@ static void test_coco_rivals(void)
 {
     static const char *const image = "{\"id\": 1, \"file_name\": \"a.png\"}";
     static const char *const category = "{\"id\": 0, \"name\": \"liver\"}";
-    const char *folder = vs_test_folder(), *masks = place(folder, "bo.json");
+    const char *folder = vs_test_folder(), *bo = place(folder, "bo.json");
     g_autoptr(GError) error = NULL;
 
     put_files(folder, "a.png");
     put_coco(place(folder, "test.json"), image, category,
              "{\"image_id\": 1, \"category_id\": 0, \"segmentation\": " LEFT "}");
-    put_coco(masks, image, category, "{\"image_id\": 1, \"category_id\": 0, \"bbox\": [1,1,2,2]}");
+    put_coco(bo, image, category, "{\"image_id\": 1, \"category_id\": 0, \"bbox\": [1,1,2,2]}");
     g_assert_cmpstr(list_classes(scan(folder, NULL)->classes), ==, "liver, background");
     g_assert_cmpstr(list_frames(scan(folder, NULL)->frames, "s"), ==, "train");
-    put_coco(masks, image, category,
+    put_coco(bo, image, category,
              "{\"image_id\": 1, \"category_id\": 0, \"segmentation\": " RIGHT "}");
     g_assert_null(vs_dataset_scan(folder, NULL, NULL, &error));
     assert_refusal(&error, "bo.json", "--masks");
-    g_assert_cmpstr(stripes_of(scan(folder, masks), 0), ==, "1,1,0");
-    put_text(masks, "{\"annotations\": [{\"category_id\": 1, \"segmentation\": [[1,");
+    g_assert_cmpstr(stripes_of(scan(folder, bo), 0), ==, "1,1,0");
+    put_text(bo, "{\"annotations\": [{\"category_id\": 1, \"segmentation\": [[1,");
     g_assert_cmpstr(list_problems(scan(folder, NULL)->problems), ==, "bad-mask:bo.json");
 }
 

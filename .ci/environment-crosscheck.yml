@@ -14,3 +14,7 @@ dependencies:
   - pytorch-cpu
   - pyyaml
   - safetensors
+  - scipy
+  - torch-fidelity
+  - torchmetrics
+  - torchvision=*=cpu*

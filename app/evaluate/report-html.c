@@ -105,7 +105,7 @@ static void put_examples(GString *html, const VsReport *report)
     const guint count = report->runs->len + 2;
 
     put(html, "<h2>%s</h2>\n<p class=\"quiet\">%s</p>\n<p>", _("Pictures"),
-        _("These are renders and what models made of them. None is a true recording."));
+        _("These are renders and their translations. The project’s real frames are never shown."));
     for (guint i = 0; i < report->legend->len; i++) {
         const VsLegendEntry *entry = report->legend->pdata[i];
 

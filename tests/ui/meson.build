@@ -19,7 +19,7 @@ ui_env = test_env
 ui_env.set('VERISIM', cli.full_path())
 ui_env.set('FFMPEG', ffmpeg.full_path())
 
-ui_tests = ['access', 'data', 'overlay', 'results', 'train', 'video']
+ui_tests = ['access', 'data', 'evaluation', 'overlay', 'results', 'train', 'video']
 foreach name : ui_tests + (doubles.has_key('host') ? ['gpu'] : [])
   variant_env = ui_env
   if name == 'gpu'
@@ -34,6 +34,7 @@ foreach name : ui_tests + (doubles.has_key('host') ? ['gpu'] : [])
       dependencies: [
         driver_dep,
         test_support_dep,
+        name == 'evaluation' ? stand_ins_dep : [],
         name == 'overlay' ? painted_dep : [],
         name == 'gpu' ? cuda_headers_dep : [],
       ],

@@ -148,6 +148,8 @@ static void write_png(png_structp png, png_infop info, const VsRaster *raster)
 {
     int type = raster->channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY;
     gsize row = raster->size.width * vs_raster_pixel_size(raster);
+    /* For those, the simpler filter packs as well and is much faster to undo. */
+    gboolean is_labels = vs_raster_pixel_size(raster) == 1;
     png_color colors[256];
 
     png_set_IHDR(png, info, raster->size.width, raster->size.height, 8 * raster->sample_size,
@@ -163,7 +165,7 @@ static void write_png(png_structp png, png_infop info, const VsRaster *raster)
     for (const char *const *text = raster->text; text && *text; text += 2)
         add_text(png, info, text[0], text[1]);
     /* Searching for matches takes most of zlib's time, and finds few in filtered photographs. */
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, is_labels ? PNG_FILTER_UP : PNG_FILTER_PAETH);
     png_set_compression_strategy(png, Z_RLE);
     png_write_info(png, info);
     for (int y = 0; y < raster->size.height; y++)

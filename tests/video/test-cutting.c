@@ -206,6 +206,38 @@ static void test_all_or_nothing(void)
     g_assert_cmpstr(names_in("out"), ==, "");
 }
 
+static void test_inspect(void)
+{
+    make_cholec80();
+
+    JsonObject *answer = SUCCEED("inspect", "cholec80");
+
+    assert_text(answer, "layout", "videos");
+    assert_count(answer, "frames", 60);
+    assert_count(answer, "masks", 0);
+    assert_count(find_entry(answer, "videos", "file", "video02.mp4"), "width", FILM_WIDTH);
+    g_assert_cmpuint(objects_of(answer, "problems")->len, ==, 0);
+    assert_text(SUCCEED("inspect", "cholec80/videos/video01.mp4"), "layout", "video");
+}
+
+static void test_into_project(void)
+{
+    make_folders();
+    make_cholec80();
+    assert_count(SUCCEED("new", "study", "--synthetic", "plain", "--real", "cholec80", "--to", "1"),
+                 "real", 10);
+    assert_count(SUCCEED("add", "study", "--real", "cholec80", "--to", "2"), "real", 20);
+
+    /* Its name says no split. */
+    shoot("test.mp4", moving_tissue, 4, QUALITY);
+    assert_count(SUCCEED("new", "other", "--synthetic", "plain", "--real", "test.mp4"), "real", 2);
+    SUCCEED("train", "other", "--run", "tiny", TINY_SETTINGS, "--steps", "1");
+
+    FAIL(WORDS("No frame"), "new", "failed", "--synthetic", "plain", "--real", "test.mp4", "--from",
+         "60");
+    g_assert_false(exists("failed"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -217,5 +249,7 @@ int main(int argc, char **argv)
     add_test("/cutting/bad-files", test_bad_files);
     add_test("/cutting/misuse", test_misuse);
     add_test("/cutting/all-or-nothing", test_all_or_nothing);
+    add_test("/cutting/inspect", test_inspect);
+    add_test("/cutting/into-project", test_into_project);
     return g_test_run();
 }

@@ -191,6 +191,29 @@ static void test_cut_short(void)
     }
 }
 
+/* What follows the damage is built on it, up to the next key frame. */
+static void test_damage_within(void)
+{
+    g_autofree char *data = NULL;
+    gsize size = 0;
+    guint lost = 0;
+
+    shoot("film.mp4", moving_tissue, COUNT, "-c:v mpeg4 -q:v 2 -g 8 -sc_threshold 1000000000");
+    g_assert_true(g_file_get_contents("film.mp4", &data, &size, NULL));
+    memset(data + size * 2 / 5, 0, 600);
+    put_file("film.mp4", data, (gssize)size);
+
+    g_autoptr(VsVideoReader) reader = vs_video_reader_new(open_video("film.mp4"), NULL);
+
+    for (guint i = 0; i < COUNT; i++) {
+        g_autoptr(VsImage) frame = vs_video_read(reader, i, NULL), wanted = moving_tissue((int)i);
+
+        lost += frame == NULL;
+        g_assert_true(frame ? mean_difference(frame, wanted, NULL) < LOSS : i / 8 == 1);
+    }
+    g_assert_cmpuint(lost, >=, 4);
+}
+
 static void assert_refused(const char *path, const char *cause)
 {
     g_autoptr(GError) error = NULL;
@@ -238,6 +261,7 @@ int main(int argc, char **argv)
     add_test("/decoding/interlaced", test_interlaced);
     add_test("/decoding/varying-rate", test_varying_rate);
     add_test("/decoding/cut-short", test_cut_short);
+    add_test("/decoding/damage-within", test_damage_within);
     add_test("/decoding/refused", test_refused);
     add_test("/decoding/playlists", test_playlists);
     return g_test_run();

@@ -82,6 +82,7 @@ static gboolean seek_to(VsDecoder *decoder, gint64 key, gint64 wanted)
     if (av_seek_frame(input->file, input->stream->index, key, AVSEEK_FLAG_BACKWARD) < 0)
         return FALSE;
     avcodec_flush_buffers(input->codec);
+    input->damage_lasts = FALSE;
     input->newest = decoder->held = G_MININT64;
     decode_until(decoder, wanted);
     return decoder->held == wanted;
@@ -137,7 +138,6 @@ static int convert(VsDecoder *decoder, VsRaster *raster)
         frame->colorspace = AVCOL_SPC_UNSPECIFIED;
     rgb->color_primaries = AVCOL_PRI_BT709;
     rgb->color_trc = AVCOL_TRC_BT709;
-    decoder->scaler->intent = wide ? SWS_INTENT_PERCEPTUAL : SWS_INTENT_RELATIVE_COLORIMETRIC;
 
     int code = sws_scale_frame(decoder->scaler, rgb, frame);
 
@@ -154,11 +154,7 @@ gboolean vs_decoder_read(VsDecoder *decoder, guint number, VsRaster *raster, GEr
 
     if (!go_to(decoder, wanted, error))
         return FALSE;
-
-    const AVFrame *frame = decoder->input.frame;
-
-    if (decoder->held != wanted || frame->decode_error_flags ||
-        frame->flags & AV_FRAME_FLAG_CORRUPT)
+    if (decoder->held != wanted || decoder->input.spoilt)
         return vs_fail(error, VS_ERROR_BAD_INPUT, _("Frame %u is damaged"), number);
 
     int code = convert(decoder, raster);

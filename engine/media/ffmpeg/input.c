@@ -80,7 +80,6 @@ void vs_input_close(VsInput *input)
     avformat_close_input(&input->file);
 }
 
-/* A packet that the decoder refuses costs only its own frame. */
 static gboolean feed(VsInput *input, gint64 wanted)
 {
     AVPacket *packet = input->packet;
@@ -92,8 +91,20 @@ static gboolean feed(VsInput *input, gint64 wanted)
     } while (packet->stream_index != input->stream->index || packet->size == 0);
     input->newest = MAX(input->newest, packet->pts);
     input->codec->skip_frame = packet->pts < wanted ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
-    avcodec_send_packet(input->codec, packet);
+    input->damage_lasts |= avcodec_send_packet(input->codec, packet) < 0;
     return TRUE;
+}
+
+/* Decoders paint over damage, and the frames that follow inherit the smear without a flag. */
+static void track_damage(VsInput *input)
+{
+    const AVFrame *frame = input->frame;
+    gboolean damaged = frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
+
+    if (frame->flags & AV_FRAME_FLAG_KEY || frame->pict_type == AV_PICTURE_TYPE_I)
+        input->damage_lasts = FALSE;
+    input->damage_lasts |= damaged && frame->pict_type != AV_PICTURE_TYPE_B;
+    input->spoilt = damaged || input->damage_lasts;
 }
 
 gboolean vs_input_next(VsInput *input, gint64 wanted)
@@ -104,10 +115,13 @@ gboolean vs_input_next(VsInput *input, gint64 wanted)
     for (int failures = 0; failures < MOST_FAILURES;) {
         int code = avcodec_receive_frame(input->codec, input->frame);
 
-        if (code >= 0)
+        if (code >= 0) {
+            track_damage(input);
             return TRUE;
+        }
         if (code == AVERROR_EOF || (code == AVERROR(EAGAIN) && !feed(input, wanted)))
             return FALSE;
+        input->damage_lasts |= code != AVERROR(EAGAIN);
         failures = code == AVERROR(EAGAIN) ? 0 : failures + 1;
     }
     return FALSE;

@@ -14,7 +14,9 @@ typedef struct {
     AVCodecContext *codec;
     AVPacket *packet;
     AVFrame *frame;
-    gint64 newest; /* the highest stamp that the decoder has been given */
+    gint64 newest;         /* the highest stamp that the decoder has been given */
+    gboolean spoilt;       /* `frame` is damaged, or may be built on one that is */
+    gboolean damage_lasts; /* until the next key frame */
 } VsInput;
 
 /* Fills a zeroed `input`, which must be closed even after a failure. */

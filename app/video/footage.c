@@ -176,21 +176,22 @@ static void free_clip(VsClip *clip)
     g_free(clip->place);
     g_free(clip);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsClip, free_clip)
 
 static gboolean add_clip(VsFootage *footage, const char *path, Reading *reading, GError **error)
 {
-    g_autoptr(VsClip) clip = g_new0(VsClip, 1);
+    VsClip *clip = g_new0(VsClip, 1);
 
     clip->video = vs_video_index(path, report, reading, error);
-    if (!clip->video || !survey(clip, reading->monitor.cancellable, error))
+    if (!clip->video || !survey(clip, reading->monitor.cancellable, error)) {
+        free_clip(clip);
         return FALSE;
+    }
     clip->phases = vs_phases_read(path, footage->problems);
     if (clip->video->cut_short)
         vs_video_problems_add(footage->problems, VS_PROBLEM_UNREADABLE, path,
                               _("The file is cut short. Frames that are left: %u"),
                               clip->video->frames);
-    g_ptr_array_add(footage->clips, g_steal_pointer(&clip));
+    g_ptr_array_add(footage->clips, clip);
     return TRUE;
 }
 

@@ -118,7 +118,7 @@ static void clear_pick(gpointer pick)
 VsFramePlan *vs_frame_plan_new(const VsSelection *selection, GError **error)
 {
     const VsFootage *footage = selection->footage;
-    g_autoptr(VsFramePlan) plan = g_new0(VsFramePlan, 1);
+    VsFramePlan *plan = g_new0(VsFramePlan, 1);
     g_autoptr(GHashTable) phases = NULL;
     g_autoptr(GArray) listed = NULL;
 
@@ -131,15 +131,16 @@ VsFramePlan *vs_frame_plan_new(const VsSelection *selection, GError **error)
 
         vs_video_problems_add(plan->problems, problem->kind, problem->path, "%s", problem->cause);
     }
-    if (selection->phases && !(phases = find_phases(selection, error)))
+    if ((selection->phases && !(phases = find_phases(selection, error))) ||
+        (selection->list &&
+         !(listed = vs_listed_read(selection->list, footage, plan->problems, error)))) {
+        vs_frame_plan_free(plan);
         return NULL;
-    if (selection->list &&
-        !(listed = vs_listed_read(selection->list, footage, plan->problems, error)))
-        return NULL;
+    }
     for (guint i = 0; i < footage->clips->len; i++)
         add_pick(plan, footage->clips->pdata[i], phases,
                  listed ? &g_array_index(listed, VsListed, i) : NULL);
-    return g_steal_pointer(&plan);
+    return plan;
 }
 
 void vs_frame_plan_free(VsFramePlan *plan)

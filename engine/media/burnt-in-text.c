@@ -2,6 +2,7 @@
  * what tells text is its order: marks of one height, side by side on one level line. */
 #include "engine/media/burnt-in-text.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -22,29 +23,30 @@ typedef struct {
     int strength; /* its highest contrast */
 } Mark;
 
+static void keep_lower(guint8 *restrict values, const guint8 *restrict others, gsize count)
+{
+    for (gsize i = 0; i < count; i++)
+        values[i] = MIN(values[i], others[i]);
+}
+
 /* Each value becomes the least of those within `reach` steps. `spare` is as long as `values`. */
-static void erode_line(guint8 *restrict values, guint8 *restrict spare, gsize length, gsize step,
-                       int reach)
+static void erode_line(guint8 *values, guint8 *spare, gsize length, gsize step, int reach)
 {
     for (int done = 0; done < reach;) {
         int more = MIN(done + 1, reach - done);
         gsize shift = MIN(more * step, length);
 
         memcpy(spare, values, length);
-        for (gsize i = 0; i < length - shift; i++)
-            values[i] = MIN(values[i], spare[i + shift]);
-        for (gsize i = shift; i < length; i++)
-            values[i] = MIN(values[i], spare[i - shift]);
+        keep_lower(values, spare + shift, length - shift);
+        keep_lower(values + shift, spare, length - shift);
         done += more;
     }
 }
 
-static void erode_and_invert(guint8 *values, guint8 *spare, VsSize size, int reach)
+static void erode_and_invert(guint8 *values, guint8 *spare, gsize row, gsize area, int reach)
 {
-    gsize row = size.width, area = row * size.height;
-
-    for (int y = 0; y < size.height; y++)
-        erode_line(values + y * row, spare, row, 1, reach);
+    for (gsize start = 0; start + row <= area; start += row)
+        erode_line(values + start, spare, row, 1, reach);
     erode_line(values, spare, area, row, reach);
     for (gsize i = 0; i < area; i++)
         values[i] = ~values[i];
@@ -62,8 +64,8 @@ static guint8 *measure_ink(const VsImage *image, int channel, gboolean dark)
 
     for (gsize i = 0; i < area; i++)
         ground[i] = values[i * 3] ^ flip;
-    erode_and_invert(ground, ink, size, reach);
-    erode_and_invert(ground, ink, size, reach);
+    erode_and_invert(ground, ink, size.width, area, reach);
+    erode_and_invert(ground, ink, size.width, area, reach);
     for (gsize i = 0; i < area; i++)
         ink[i] = (values[i * 3] ^ flip) - ground[i];
     g_free(ground);
@@ -428,7 +430,7 @@ static void paint_pixel(VsImage *image, VsBox box, int x, int y)
     }
     for (int c = 0; c < 3; c++)
         image->pixels[((gsize)y * image->width + x) * 3 + c] =
-            total > 0 ? (guint8)(sums[c] / total + 0.5F) : 0;
+            total > 0 ? (guint8)lrintf(sums[c] / total) : 0;
 }
 
 void vs_text_paint_out(VsImage *image, const GArray *boxes)

@@ -178,7 +178,7 @@ static gboolean unpack(const Page *page, VsRaster *raster, GError **error)
     if (size <= 0 || size > LARGEST_BLOCK || row_size <= 0 || across == 0 || down == 0)
         return damaged(page->source, error);
 
-    g_autofree guint8 *block = g_try_malloc0(size);
+    guint8 *block = g_try_malloc0(size);
     int planes = page->planar ? MAX(page->colors, page->alpha + 1) : 1;
 
     if (!block)
@@ -191,14 +191,17 @@ static gboolean unpack(const Page *page, VsRaster *raster, GError **error)
                                      : TIFFReadEncodedStrip(
                                            tiff, TIFFComputeStrip(tiff, top, plane), block, size);
 
-                if (got < (tmsize_t)rows * row_size || *page->source->complaint)
+                if (got < (tmsize_t)rows * row_size || *page->source->complaint) {
+                    g_free(block);
                     return damaged(page->source, error);
+                }
                 for (gsize y = 0; y < rows; y++)
                     unpack_row(page, block + y * row_size, plane, (top + y) * width + left,
                                MIN(across, width - left), raster);
             }
         }
     }
+    g_free(block);
     return TRUE;
 }
 

@@ -74,13 +74,14 @@ gboolean vs_video_recognize(const char *path)
 
 VsVideo *vs_video_index(const char *path, VsVideoProgress progress, gpointer data, GError **error)
 {
-    g_autoptr(VsVideo) video = g_new0(VsVideo, 1);
+    VsVideo *video = g_new0(VsVideo, 1);
 
     video->path = g_strdup(path);
     video->stamps = g_array_new(FALSE, FALSE, sizeof(gint64));
     video->keys = g_array_new(FALSE, FALSE, sizeof(gint64));
     if (load(error) && ffmpeg->index(video, progress, data, error))
-        return g_steal_pointer(&video);
+        return video;
+    vs_video_free(video);
     vs_file_blame(path, error);
     return NULL;
 }
@@ -150,15 +151,18 @@ static gboolean blame(const VsVideoWriter *writer, gboolean done, GError **error
 
 VsVideoWriter *vs_video_writer_new(const char *path, VsSize size, double rate, GError **error)
 {
-    g_autoptr(VsVideoWriter) writer = g_new0(VsVideoWriter, 1);
+    VsVideoWriter *writer = g_new0(VsVideoWriter, 1);
     g_autofree char *folder = g_path_get_dirname(path);
 
     writer->path = g_strdup(path);
     writer->draft = g_strdup_printf("%s/.verisim-%08x", folder, g_random_int());
-    if (!load(error) || !vs_file_make_folder(folder, error))
-        return NULL;
-    writer->encoder = ffmpeg->open_encoder(path, writer->draft, size, rate, error);
-    return blame(writer, writer->encoder != NULL, error) ? g_steal_pointer(&writer) : NULL;
+    if (load(error) && vs_file_make_folder(folder, error)) {
+        writer->encoder = ffmpeg->open_encoder(path, writer->draft, size, rate, error);
+        if (blame(writer, writer->encoder != NULL, error))
+            return writer;
+    }
+    vs_video_writer_free(writer);
+    return NULL;
 }
 
 gboolean vs_video_write(VsVideoWriter *writer, const VsImage *image, double start, double end,

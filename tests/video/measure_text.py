@@ -47,7 +47,9 @@ def letter(frames: list[Any], dice: random.Random) -> tuple[Any, str]:
 
 
 def inspect(program: str, folder: Path) -> dict[str, list[dict[str, int]]]:
-    answer = subprocess.run([program, "frames", folder, "--dry-run", "--json"], capture_output=True, check=True)
+    answer = subprocess.run(
+        [program, "frames", folder, "--dry-run", "--json"], capture_output=True, check=True
+    )
     return {video["name"]: video["text"] for video in json.loads(answer.stdout)["videos"]}
 
 

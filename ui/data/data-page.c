@@ -234,7 +234,8 @@ static void splits_action(VS_ACTION_ARGUMENTS)
             G_CALLBACK(make_edits));
 }
 
-/* The target is a domain and a class's place in it, or -1 for the class that has the focus. */
+/* The target is a domain and a class's place in it, or -1 for the class that has the focus, or else
+ * the first. */
 static void edit_class_action(VS_ACTION_ARGUMENTS)
 {
     VsDataPage *self = VS_DATA_PAGE(widget);
@@ -247,8 +248,8 @@ static void edit_class_action(VS_ACTION_ARGUMENTS)
                 "edited", G_CALLBACK(make_edits));
     else if (focus && gtk_widget_is_ancestor(focus, GTK_WIDGET(self->classes)))
         gtk_widget_activate(focus);
-    else
-        gtk_widget_child_focus(GTK_WIDGET(self->classes), GTK_DIR_TAB_FORWARD);
+    else if (vs_study_snapshot(self->study)->domains[domain].classes->len > 0)
+        gtk_widget_activate_action(widget, action, "(ii)", domain, 0);
 }
 
 static void apply_class_file(GtkWidget *page, const char *path)

@@ -168,15 +168,17 @@ static void join_match(GPtrArray *matches, Node *node)
 static void name_match(VsClassMatch *match)
 {
     for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++) {
-        const VsClass *only = match->in[domain]->len == 1 ? match->in[domain]->pdata[0] : NULL;
+        if (match->in[domain]->len == 0)
+            continue;
 
-        if (only && (only->named || match->in[!domain]->len != 1)) {
-            match->name = only->name;
+        const VsClass *first = match->in[domain]->pdata[0];
+
+        if (match->in[domain]->len == 1 && (first->named || match->in[!domain]->len != 1)) {
+            match->name = first->name;
             return;
         }
+        match->name = match->name ? match->name : first->name;
     }
-    if (!match->name)
-        match->name = ((const VsClass *)match->in[VS_REAL]->pdata[0])->name;
 }
 
 static void share(const VsClassMatch *match, int number)

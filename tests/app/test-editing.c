@@ -28,7 +28,7 @@ static void test_classes(void)
     JsonObject *answer = SUCCEED("inspect", "study");
 
     assert_text(answer, "layout", "project");
-    assert_count(answer, "frames", 2 * STUDY_FRAMES);
+    assert_count(answer, "frames", 2L * STUDY_FRAMES);
     assert_text(find_entry(answer, "matches", "name", "liver"), "by", "name");
     g_assert_null(vs_json_text(find_entry(answer, "matches", "name", "fat"), "by"));
 }

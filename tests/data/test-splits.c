@@ -73,15 +73,18 @@ static void test_moving_across_datasets(void)
 
 static const char *deal(GArray *groups, const double *shares, guint64 seed, double *frames)
 {
-    char *splits = g_malloc0(groups->len + 1);
+    GString *text = g_string_new(NULL);
 
     vs_groups_deal(groups, shares, seed);
     for (guint i = 0; i < groups->len; i++) {
         const VsGroup *group = &g_array_index(groups, VsGroup, i);
 
-        splits[i] = (char)('0' + group->split);
+        g_string_append_printf(text, "%u", group->split);
         frames[group->split] += group->frames;
     }
+
+    char *splits = g_string_free_and_steal(text);
+
     g_test_queue_free(splits);
     return splits;
 }

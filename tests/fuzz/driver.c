@@ -19,8 +19,6 @@ const char *vs_fuzz_file(GBytes *input)
     return path;
 }
 
-int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
-
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size)
 {
     g_autoptr(GBytes) input = g_bytes_new_static(data, size);

@@ -9,3 +9,6 @@ void vs_fuzz(GBytes *input);
 
 /* For a parser that takes a path: a file that holds `input`, until the next call. */
 const char *vs_fuzz_file(GBytes *input);
+
+/* libFuzzer's way in, which driver.c defines. */
+int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);

@@ -48,7 +48,7 @@ static void check_mask(const char *path, gconstpointer twin)
     g_assert_cmpint(mask->width, ==, SAMPLE_WIDTH);
     g_assert_cmpint(mask->height, ==, SAMPLE_HEIGHT);
     for (int i = 0; i < SAMPLE_WIDTH * SAMPLE_HEIGHT; i++)
-        g_assert_cmphex(mask->values[i] * (strstr(path, "binary-") ? 255 : 1), ==,
+        g_assert_cmphex((guint64)mask->values[i] * (strstr(path, "binary-") ? 255 : 1), ==,
                         wanted->values[i]);
     if (g_str_has_suffix(path, "palette.tif"))
         g_assert_cmphex(vs_mask_color(&format, 3), ==, 0x0909c8);

@@ -48,7 +48,7 @@ static void check_text(int moves, int dot, guint32 color)
 
     g_assert_true(holds(box, letters));
     g_assert_cmpint(box.width, <=, letters.width + 8 * letters.height);
-    g_assert_cmpint(box.height, <=, 3 * letters.height);
+    g_assert_cmpint(box.height, <=, 3L * letters.height);
 }
 
 static void test_text(void)

@@ -32,6 +32,14 @@ static gboolean accept_certificate(SoupMessage *message, GTlsCertificate *chain,
     return vs_hub_trusts(chain, g_uri_get_host(soup_message_get_uri(message)));
 }
 
+/* libsoup repeats a proxy's password inside the tunnel, where the server would read it. */
+static void keep_proxy_password(SoupMessage *message)
+{
+    if (g_str_equal(g_uri_get_scheme(soup_message_get_uri(message)), "https"))
+        soup_message_headers_remove(soup_message_get_request_headers(message),
+                                    "Proxy-Authorization");
+}
+
 static gboolean check_answer(Download *download, SoupMessage *message, GError **error)
 {
     const guint status = soup_message_get_status(message);
@@ -71,6 +79,7 @@ static gboolean attempt(Download *download, GError **error)
     g_autoptr(SoupMessage) message = soup_message_new_from_uri(SOUP_METHOD_GET, download->address);
 
     g_signal_connect(message, "accept-certificate", G_CALLBACK(accept_certificate), NULL);
+    g_signal_connect_after(message, "starting", G_CALLBACK(keep_proxy_password), NULL);
     if (download->done > 0)
         soup_message_headers_set_range(soup_message_get_request_headers(message),
                                        (goffset)download->done, -1);

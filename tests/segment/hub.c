@@ -1,12 +1,24 @@
 #include "tests/segment/hub.h"
 
+/* As a server, GIO's OpenSSL back end may give up on a blocking read that has to wait. */
+static gboolean read_byte(GIOStream *stream, char *byte)
+{
+    for (;;) {
+        g_autoptr(GError) error = NULL;
+        gssize count =
+            g_input_stream_read(g_io_stream_get_input_stream(stream), byte, 1, NULL, &error);
+
+        if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
+            return count == 1;
+    }
+}
+
 static char *read_request(Hub *hub, GIOStream *stream)
 {
     GString *request = g_string_new(NULL);
     char byte;
 
-    while (!g_str_has_suffix(request->str, "\r\n\r\n") &&
-           g_input_stream_read(g_io_stream_get_input_stream(stream), &byte, 1, NULL, NULL) == 1)
+    while (!g_str_has_suffix(request->str, "\r\n\r\n") && read_byte(stream, &byte))
         g_string_append_c(request, byte);
     g_mutex_lock(&hub->mutex);
     g_string_append(hub->requests, request->str);
@@ -59,24 +71,29 @@ static gboolean wants_tunnel(GSocketConnection *connection)
     return first == 'C';
 }
 
+static gboolean open_tunnel(Hub *hub, GIOStream *stream)
+{
+    g_autofree char *request = read_request(hub, stream);
+
+    if (strstr(request, "Proxy-Authorization: "))
+        return g_output_stream_printf(g_io_stream_get_output_stream(stream), NULL, NULL, NULL,
+                                      "HTTP/1.1 200 X\r\n\r\n");
+    send_head(stream, 407, 0, "Proxy-Authenticate: Basic realm=\"site\"\r\n");
+    return FALSE;
+}
+
 static gboolean serve(Hub *hub, GSocketConnection *connection)
 {
     GIOStream *plain = G_IO_STREAM(connection);
 
     g_atomic_int_inc(&hub->clients);
-    if (wants_tunnel(connection)) {
-        g_free(read_request(hub, plain));
-        g_output_stream_printf(g_io_stream_get_output_stream(plain), NULL, NULL, NULL,
-                               "HTTP/1.1 200 X\r\n\r\n");
+    if (!wants_tunnel(connection) || open_tunnel(hub, plain)) {
+        g_autoptr(GIOStream) stream =
+            hub->certificate ? g_tls_server_connection_new(plain, hub->certificate, NULL)
+                             : g_object_ref(plain);
+
+        answer(hub, stream);
     }
-
-    GIOStream *stream = hub->certificate
-                            ? g_tls_server_connection_new(plain, hub->certificate, NULL)
-                            : g_object_ref(plain);
-
-    answer(hub, stream);
-    g_io_stream_close(stream, NULL, NULL);
-    g_object_unref(stream);
     g_atomic_int_add(&hub->clients, -1);
     return TRUE;
 }

@@ -1,4 +1,5 @@
-/* A stand-in for Hugging Face on the loopback interface, which can also play a proxy to itself. */
+/* A stand-in for Hugging Face on the loopback interface, which can also play a proxy to itself.
+ * Its tunnels ask for a password. */
 #pragma once
 
 #include <gio/gio.h>

@@ -266,7 +266,7 @@ static void test_certificates(void)
     assert_refused("SSL_CERT_FILE");
 
     proxy->certificate = make_certificate("site.pem", "127.0.0.1");
-    g_setenv("https_proxy", text_of("http://127.0.0.1:%u", proxy->port), TRUE);
+    g_setenv("https_proxy", text_of("http://ann:secret@127.0.0.1:%u", proxy->port), TRUE);
     g_unsetenv("no_proxy");
     assert_refused("SSL_CERT_FILE");
     for (const char *const *name = WORDS("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE");
@@ -275,7 +275,12 @@ static void test_certificates(void)
         g_assert_cmpint(remove(fetch()->path), ==, 0);
         g_unsetenv(*name);
     }
-    g_assert_cmpuint(hub_heard(proxy, text_of("CONNECT 127.0.0.1:%u ", hub->port)), >, 0);
+
+    /* Some requests for a tunnel have the password, and none inside one does. */
+    const guint passwords = hub_heard(proxy, "Proxy-Authorization");
+
+    g_assert_cmpuint(passwords, >, 0);
+    g_assert_cmpuint(passwords, <, hub_heard(proxy, text_of("CONNECT 127.0.0.1:%u ", hub->port)));
     g_assert_cmpuint(hub_heard(hub, "GET"), ==, 0);
 }
 

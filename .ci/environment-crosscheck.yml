@@ -1,4 +1,4 @@
-# Other people's readers, which tests/crosscheck runs on what Verisim writes.
+# Other people's readers and networks, which tests/crosscheck compares Verisim with.
 name: verisim-crosscheck
 channels:
   - conda-forge
@@ -18,3 +18,6 @@ dependencies:
   - torch-fidelity
   - torchmetrics
   - torchvision=*=cpu*
+  - segmentation-models-pytorch
+  - timm
+  - transformers

@@ -32,6 +32,14 @@ gboolean vs_require(gconstpointer value, const char *option, GError **error)
     return value || vs_fail(error, VS_ERROR_INVALID_SETTING, _("%s is missing"), option);
 }
 
+gboolean vs_read_number(const char *option, const char *text, guint least, guint64 *number,
+                        GError **error)
+{
+    return !text || g_ascii_string_to_unsigned(text, 10, least, G_MAXINT, number, NULL) ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING, _("%s takes a whole number from %u to %d"),
+                   option, least, G_MAXINT);
+}
+
 void vs_say(VsCall *call, const char *format, ...)
 {
     va_list arguments;

@@ -50,6 +50,9 @@ int vs_command_main(const VsCommand *command, GStrv words);
 
 /* Fails as wrong usage if `value` is NULL. */
 gboolean vs_require(gconstpointer value, const char *option, GError **error);
+/* Leaves `number` as it is if `text` is NULL. Fails as wrong usage unless it is `least` or more. */
+gboolean vs_read_number(const char *option, const char *text, guint least, guint64 *number,
+                        GError **error);
 /* Adds a line to the answer that is for people. */
 void vs_say(VsCall *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds a path to a JSON object, or null for NULL. */

@@ -2,7 +2,6 @@
 
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
-#include "engine/base/error.h"
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
@@ -16,14 +15,6 @@ static const GOptionEntry options[] = {
     VS_OPTION("encoder", &encoder, "NAME", N_("resnet18 (the default), resnet34 or resnet50")),
     G_OPTION_ENTRY_NULL,
 };
-
-static gboolean read_number(const char *option, const char *text, guint least, guint64 *number,
-                            GError **error)
-{
-    return !text || g_ascii_string_to_unsigned(text, 10, least, G_MAXINT, number, NULL) ||
-           vs_fail(error, VS_ERROR_INVALID_SETTING, _("%s takes a whole number from %u to %d"),
-                   option, least, G_MAXINT);
-}
 
 static void say_score(VsCall *call, JsonObject *object, const char *key, const char *title)
 {
@@ -58,8 +49,8 @@ static gboolean run(VsCall *call, GError **error)
     VsSegmentOptions chosen = {.encoder = encoder};
     guint64 step_count = 0;
 
-    if (!read_number("--steps", steps, 1, &step_count, error) ||
-        !read_number("--seed", seed, 0, &chosen.seed, error) ||
+    if (!vs_read_number("--steps", steps, 1, &step_count, error) ||
+        !vs_read_number("--seed", seed, 0, &chosen.seed, error) ||
         (size && !vs_size_parse(size, &chosen.size, error)))
         return FALSE;
     chosen.steps = (int)step_count;

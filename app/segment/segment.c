@@ -26,7 +26,7 @@ static gboolean is_valid_side(int side)
     return side % VS_DEEPLAB_SIDE_MULTIPLE == 0 && side <= LONGEST_SIDE;
 }
 
-static gboolean check_options(const VsSegmentOptions *options, GError **error)
+gboolean vs_segment_options_check(const VsSegmentOptions *options, GError **error)
 {
     if (!g_strv_contains((const char *[]){"resnet18", "resnet34", "resnet50", NULL},
                          encoder_of(options)))
@@ -50,7 +50,7 @@ static VsSize mean_size(const GPtrArray *frames)
     return (VsSize){(int)(width / MAX(frames->len, 1)), (int)(height / MAX(frames->len, 1))};
 }
 
-static VsSegmenterPlan make_plan(const VsLessons *lessons, const VsSegmentOptions *options)
+VsSegmenterPlan vs_segment_plan(const VsLessons *lessons, const VsSegmentOptions *options)
 {
     VsSegmenterPlan plan =
         vs_segmenter_plan((int)lessons->classes->len, mean_size(lessons->learned));
@@ -178,7 +178,7 @@ static void describe_plan(JsonObject *record, const VsSegmenterPlan *plan, const
 static gboolean train(VsJob *job, VsEngine *engine, const char *project_folder, VsLessons *lessons,
                       const VsSegmentOptions *options, GError **error)
 {
-    const VsSegmenterPlan plan = make_plan(lessons, options);
+    const VsSegmenterPlan plan = vs_segment_plan(lessons, options);
     const VsDomain frames = {lessons->learned->len, load_frame, lessons};
     g_autoptr(VsTensorSet) start = vs_pretrained_load(job, encoder_of(options), error);
     g_autoptr(VsTensorSet) model =
@@ -207,7 +207,7 @@ VsSegmenter *vs_segment(VsJob *job, VsEngine *engine, const char *project_folder
 {
     const VsSegmentOptions chosen = options ? *options : (VsSegmentOptions){0};
 
-    if (!check_options(&chosen, error) || !vs_engine_info(engine, NULL, error))
+    if (!vs_segment_options_check(&chosen, error) || !vs_engine_info(engine, NULL, error))
         return NULL;
     vs_job_report(job, _("Reading the masks"), 0, 0);
 

@@ -13,6 +13,9 @@ typedef struct {
     const char *encoder; /* "resnet18", "resnet34" or "resnet50" */
 } VsSegmentOptions;
 
+/* Fails with VS_ERROR_INVALID_SETTING. */
+gboolean vs_segment_options_check(const VsSegmentOptions *options, GError **error);
+
 /* `options` may be NULL. If the job fails or is cancelled, the project keeps what it had. */
 VsJob *vs_segment_job_new(VsEngine *engine, VsProject *project, const VsSegmentOptions *options);
 /* It is ready. */

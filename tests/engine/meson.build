@@ -1,10 +1,10 @@
 engine_fixture_dep = declare_dependency(
   link_with: static_library('engine-fixture', 'cases.c', 'fixture.c', dependencies: engine_dep),
-  dependencies: [engine_dep, media_dep, test_support_dep],
+  dependencies: stand_ins_dep,
 )
 
 engine_tests = {}
-foreach name : ['convolution', 'distortion', 'golden', 'gradients', 'loader', 'settings', 'training', 'translation']
+foreach name : ['convolution', 'distortion', 'golden', 'gradients', 'loader', 'segmenter', 'settings', 'training', 'translation']
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: engine_fixture_dep)
   engine_tests += {name: program}
   test('engine-' + name, program, env: test_env, protocol: 'tap', suite: 'engine', timeout: 120)

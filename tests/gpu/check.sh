@@ -144,7 +144,7 @@ benchmark() {
 
 part doctor 30 describe
 part device $checks_end test_cases test-device &
-for name in convolution golden translation; do
+for name in convolution golden segmenter translation; do
     part $name $checks_end test_cases test-$name &
 done
 part sanitizer $checks_end check_memory &

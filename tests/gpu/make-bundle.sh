@@ -15,7 +15,7 @@ source "$root/scripts/build.sh"
 folder=${1:-$root/build-bundle}
 golden=${VERISIM_SHARED:-$root/../shared}/golden
 largest=50000000
-programs=(app/cli/verisim tests/gpu/test-device tests/engine/test-{convolution,golden,translation})
+programs=(app/cli/verisim tests/gpu/test-device tests/engine/test-{convolution,golden,segmenter,translation})
 modules=(engine/backends/cuda/libverisim-cuda.so tests/gpu/libcuda-double-host.so)
 
 [[ -d $golden ]] || die "$golden is missing; set VERISIM_SHARED to the folder that holds golden/"

@@ -8,7 +8,7 @@ foreach precision, defines : {'f32': [], 'bf16': ['-DVS_REAL_IS_BF16']}
   )
 endforeach
 
-# Each entry is a name, a program and what it adds to the environment.
+# Each entry is a name, a program, what it adds to the environment, and perhaps its arguments.
 gpu_tests = [
   [
     'decomposition',
@@ -67,6 +67,8 @@ if nvcc.found()
     ['double-device', device_test, on_double],
     ['double-convolution', engine_tests['convolution'], on_double],
     ['double-golden', engine_tests['golden'], on_double],
+    # Learning takes more steps than the double can afford.
+    ['double-segmenter', engine_tests['segmenter'], on_double, ['-s', '/segmenter/learns']],
     ['double-translation', engine_tests['translation'], on_double],
   ]
   foreach average, double : doubles
@@ -79,5 +81,13 @@ foreach entry : gpu_tests
   foreach variable, value : entry[2]
     variant_env.set(variable, value)
   endforeach
-  test('gpu-' + entry[0], entry[1], env: variant_env, protocol: 'tap', suite: 'gpu', timeout: 180)
+  test(
+    'gpu-' + entry[0],
+    entry[1],
+    args: entry.get(3, []),
+    env: variant_env,
+    protocol: 'tap',
+    suite: 'gpu',
+    timeout: 180,
+  )
 endforeach

@@ -1,5 +1,7 @@
-/* The real cuDNN plans every convolution of every method for profiles of cards. Nothing is run. */
+/* The real cuDNN plans every convolution of every network for profiles of cards. Nothing is run. */
 #include "engine/backends/cuda/cudnn-plan.h"
+#include "engine/nets/deeplab.h"
+#include "engine/nets/dino.h"
 #include "engine/train/loader.h"
 #include "engine/translate/bands.h"
 #include "tests/engine/fixture.h"
@@ -90,6 +92,49 @@ static gsize plan_run(Planner *planner, const char *method, const char *preset, 
     return vs_program_bytes_needed(step);
 }
 
+static VsValue *pictures(VsGraph *graph, int count, int width, int height)
+{
+    return vs_zeros(graph, (VsShape){count, height, width, 3}, graph->store->backend->activations);
+}
+
+static void plan_segmenter(Planner *planner, int depth, gboolean learning)
+{
+    static const char *const blocks[] = {VS_DEEPLAB_ENCODER, VS_DEEPLAB_DECODER, NULL};
+    g_autoptr(VsStore) store = vs_store_new(&planner->backend, 0);
+    g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
+    VsValue *loss = vs_mean(
+        vs_deeplab(&(VsDeepLab){depth, 7, learning}, pictures(graph, learning ? 4 : 1, 384, 224)));
+
+    vs_graph_output(graph, "loss", loss);
+    if (learning) {
+        vs_graph_differentiate(graph, loss, blocks);
+        vs_graph_output(graph, "applied",
+                        vs_adam_update(blocks, loss, vs_constant(graph, 1.0F), (VsAdam){0}));
+    }
+    g_assert_cmpuint(vs_program_bytes_needed(graph), >, 0);
+}
+
+static void plan_transformer(Planner *planner)
+{
+    g_autoptr(VsStore) store = vs_store_new(&planner->backend, 0);
+    g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
+    VsValue *layers[VS_DINO_LAYERS];
+
+    vs_dino("net", pictures(graph, 1, 32 * VS_DINO_PATCH, 18 * VS_DINO_PATCH), layers);
+    vs_graph_output(graph, "out", layers[VS_DINO_LAYERS - 1]);
+    g_assert_cmpuint(vs_program_bytes_needed(graph), >, 0);
+}
+
+static void plan_observers(Planner *planner)
+{
+    /* ResNet-34 has the convolutions of ResNet-18. */
+    for (int learning = 0; learning < 2; learning++) {
+        plan_segmenter(planner, 18, learning);
+        plan_segmenter(planner, 50, learning);
+    }
+    plan_transformer(planner);
+}
+
 static void test_card(gconstpointer data)
 {
     const Card *card = data;
@@ -121,7 +166,9 @@ static void test_card(gconstpointer data)
     }
     plan_run(&planner, NULL, "paper",
              "size=512x512 batch=4 generator_down=strided generator_up=strided");
+    plan_observers(&planner);
     planner.backend.activations = VS_F32;
+    plan_observers(&planner);
     plan_run(&planner, NULL, "paper", "seed=0");
     g_test_message("%d plans, %d in bf16, %d on tensor cores", planner.plans, planner.in_bf16,
                    planner.on_tensor_cores);

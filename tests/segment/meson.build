@@ -1,4 +1,4 @@
-foreach name, sources : {'translations': [], 'weights': ['hub.c']}
+foreach name, sources : {'segment': [], 'translations': [], 'weights': ['hub.c']}
   test(
     'segment-' + name,
     executable(
@@ -13,3 +13,6 @@ foreach name, sources : {'translations': [], 'weights': ['hub.c']}
     timeout: 300,
   )
 endforeach
+
+# For tests/crosscheck.
+executable('probe', 'probe.c', dependencies: [engine_dep, media_dep])

@@ -3,9 +3,10 @@ test_support_dep = declare_dependency(
   dependencies: base_dep,
 )
 
+stand_ins_needs = [test_support_dep, engine_dep, media_dep]
 stand_ins_dep = declare_dependency(
-  link_with: static_library('stand-ins', 'stand-ins.c', dependencies: [test_support_dep, app_dep]),
-  dependencies: [test_support_dep, app_dep],
+  link_with: static_library('stand-ins', 'stand-ins.c', dependencies: stand_ins_needs),
+  dependencies: stand_ins_needs,
 )
 
 test_env = environment()

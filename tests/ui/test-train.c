@@ -285,6 +285,41 @@ static void test_damaged_run(void)
     vs_ui_close();
 }
 
+static void test_add_translations(void)
+{
+    const char *folder = vs_test_folder();
+    const char *project = vs_fixture_project(folder);
+    const char *pictures = vs_fixture_path(vs_fixture_frames(folder, "tool", VS_REAL), "images");
+    const char *first = vs_fixture_picture(pictures, 0);
+    const char *stray = vs_fixture_path(pictures, "stray.png");
+    g_assert_true(vs_file_rename(first, stray, NULL));
+    vs_fixture_run(project, "own", 1);
+    vs_ui_open(project);
+    vs_ui_press("<Alt>2");
+    VS_WAIT_FOR_TEXT("step 1 of 1");
+
+    vs_ui_click("Add Translations…");
+    vs_ui_drop_folder(vs_ui_named(vs_ui_window(), "folder_row"), pictures);
+    vs_ui_type(vs_ui_named(vs_ui_front(), "name_row"), "own");
+    VS_WAIT_FOR_TEXT("A trained run has this name");
+    g_assert_null(vs_ui_button("Add"));
+    vs_ui_type(vs_ui_named(vs_ui_front(), "name_row"), "diffusion");
+    vs_ui_click("Add");
+    VS_WAIT_FOR_TEXT("5 frames have a translation. 1 has none.");
+    g_assert_true(vs_ui_shows("stray.png: No synthetic frame has this name"));
+    vs_ui_click("Done");
+    VS_WAIT_FOR_TEXT("5 pictures in");
+    g_assert_null(vs_ui_button("Train Longer…"));
+
+    g_assert_true(vs_file_rename(stray, first, NULL));
+    vs_ui_press("<Control><Shift>r");
+    vs_ui_click("Add");
+    VS_WAIT_FOR_TEXT("6 pictures in");
+    vs_ui_click("Done");
+    VS_WAIT_UNTIL(vs_ui_front() == vs_ui_window());
+    vs_ui_close();
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -301,5 +336,6 @@ int main(int argc, char **argv)
     g_test_add_func("/train/follow-command-line", test_follow_command_line);
     g_test_add_func("/train/switch-runs", test_switch_runs);
     g_test_add_func("/train/damaged-run", test_damaged_run);
+    g_test_add_func("/train/add-translations", test_add_translations);
     return vs_harness_run(g_test_run);
 }

@@ -21,6 +21,7 @@ struct _VsStudy {
     gboolean updating; /* choosers move their own selection when the list changes */
     VsRunItem *training;
     char *last_trained;
+    char *awaited; /* the run to select once it is there */
 };
 
 G_DEFINE_FINAL_TYPE(VsStudy, vs_study, G_TYPE_OBJECT)
@@ -48,6 +49,15 @@ static void select_run(VsStudy *self, VsRunItem *item)
         gtk_single_selection_set_selected(self->selection, position);
 }
 
+static void select_awaited(VsStudy *self)
+{
+    VsRunItem *item = self->awaited ? vs_study_find_run(self, self->awaited) : NULL;
+    if (item) {
+        g_clear_pointer(&self->awaited, g_free);
+        select_run(self, item);
+    }
+}
+
 static VsRunItem *append_run(VsStudy *self, const char *name)
 {
     g_autoptr(VsRunItem) item = vs_run_item_new(name);
@@ -73,6 +83,7 @@ static void update_runs(VsStudy *self)
         if (self->last_trained ? g_str_equal(run->name, self->last_trained) : !self->runs_known)
             select_run(self, item);
     }
+    select_awaited(self);
     for (guint i = count_runs(self); i-- > 0;) {
         VsRunItem *item = run_at(self, i);
         vs_run_item_update(item, vs_run_watch_find(self->watch, item->name));
@@ -150,6 +161,7 @@ static void vs_study_dispose(GObject *object)
     g_clear_pointer(&self->snapshot, vs_project_snapshot_unref);
     g_clear_pointer(&self->project, vs_project_unref);
     g_clear_pointer(&self->last_trained, g_free);
+    g_clear_pointer(&self->awaited, g_free);
     G_OBJECT_CLASS(vs_study_parent_class)->dispose(object);
 }
 
@@ -262,7 +274,8 @@ VsRunItem *vs_study_selected_run(VsStudy *self)
 
 void vs_study_select_run(VsStudy *self, const char *name)
 {
-    select_run(self, vs_study_find_run(self, name));
+    g_set_str(&self->awaited, name);
+    select_awaited(self);
 }
 
 VsRunItem *vs_study_training_run(VsStudy *self)

@@ -40,7 +40,7 @@ GtkSingleSelection *vs_study_runs(VsStudy *self);
 VsRunItem *vs_study_find_run(VsStudy *self, const char *name);
 VsRunItem *vs_study_selected_run(VsStudy *self);
 VsRunItem *vs_study_training_run(VsStudy *self);
-/* The run must be in the list. */
+/* Selects it now, or as soon as its folder has been seen. */
 void vs_study_select_run(VsStudy *self, const char *name);
 /* A name that no run has yet. */
 char *vs_study_free_run_name(VsStudy *self);

@@ -89,7 +89,7 @@ static char *recipe_text(VsTrainPage *self, VsRunItem *item)
         vs_append_part(text, "%s", vs_method_find(vs_settings_method(settings))->title);
         vs_append_part(text, "%s", vs_settings_preset(settings));
     }
-    if (vs_study_snapshot(self->study)->domains[VS_REAL].simulated)
+    if (!is_imported(item) && vs_study_snapshot(self->study)->domains[VS_REAL].simulated)
         vs_append_part(text, "%s", _("simulated “real” frames"));
     const VsDoctorReport *machine = vs_study_machine(self->study);
     if (vs_run_item_phase(item) == VS_PHASE_ELSEWHERE) {

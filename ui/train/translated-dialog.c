@@ -22,7 +22,6 @@ struct _VsTranslatedDialog {
 
     VsStudy *study;
     VsJob *job;
-    char *added; /* the run to select, once the study has seen it */
 };
 
 G_DEFINE_FINAL_TYPE(VsTranslatedDialog, vs_translated_dialog, ADW_TYPE_DIALOG)
@@ -54,14 +53,6 @@ static void check(VsTranslatedDialog *self)
         show_verdict(self, valid || !*name ? NULL : error->message, TRUE);
     gtk_widget_set_sensitive(self->add_button, valid && (!other || renews) &&
                                                    vs_folder_row_get_path(self->folder_row));
-}
-
-static void select_added(VsTranslatedDialog *self)
-{
-    if (self->study && self->added && vs_study_find_run(self->study, self->added)) {
-        g_autofree char *name = g_steal_pointer(&self->added);
-        vs_study_select_run(self->study, name);
-    }
 }
 
 static char *details_text(const VsAddTranslatedResult *result)
@@ -102,14 +93,14 @@ static void on_finished(gpointer owner, VsJob *job)
         return;
     }
 
+    g_autofree char *name = chosen_name(self);
     g_autofree char *summary = vs_add_translated_summary(vs_add_translated_job_result(job));
     g_autofree char *details = details_text(vs_add_translated_job_result(job));
 
     show_verdict(self, summary, FALSE);
     vs_label_show(self->details, *details ? details : NULL);
     gtk_widget_grab_focus(self->done_button);
-    self->added = chosen_name(self);
-    select_added(self);
+    vs_study_select_run(self->study, name);
 }
 
 static void on_add(VsTranslatedDialog *self)
@@ -134,7 +125,6 @@ static void vs_translated_dialog_dispose(GObject *object)
 
     vs_job_slot_abandon(&self->job);
     g_clear_object(&self->study);
-    g_clear_pointer(&self->added, g_free);
     gtk_widget_dispose_template(GTK_WIDGET(self), VS_TYPE_TRANSLATED_DIALOG);
     G_OBJECT_CLASS(vs_translated_dialog_parent_class)->dispose(object);
 }
@@ -177,7 +167,5 @@ AdwDialog *vs_translated_dialog_new(VsStudy *study, const VsRunSnapshot *run)
     gtk_editable_set_text(self->name_row, name);
     if (run)
         vs_folder_row_set_path(self->folder_row, run->imported_from);
-    g_signal_connect_object(study, "runs-changed", G_CALLBACK(select_added), self,
-                            G_CONNECT_SWAPPED);
     return ADW_DIALOG(self);
 }

@@ -294,6 +294,8 @@ void vs_matching_reject(VsMatching *matching, const char *path, char *cause)
 {
     VsProblem *problem = g_new(VsProblem, 1);
 
-    *problem = (VsProblem){VS_PROBLEM_UNSUPPORTED, g_strdup(path), cause};
+    problem->kind = VS_PROBLEM_UNSUPPORTED;
+    problem->path = g_strdup(path);
+    problem->cause = cause;
     g_ptr_array_add(matching->unmatched, problem);
 }

@@ -85,7 +85,7 @@ static gboolean open_checkpoint(VsTranslations *self, VsEngine *engine, const ch
 VsTranslations *vs_translations_open(VsEngine *engine, const char *run_folder, int step,
                                      GError **error)
 {
-    g_autoptr(VsTranslations) self = g_new0(VsTranslations, 1);
+    VsTranslations *self = g_new0(VsTranslations, 1);
     gboolean opened;
 
     if (step != VS_NEWEST_MODEL)
@@ -94,7 +94,9 @@ VsTranslations *vs_translations_open(VsEngine *engine, const char *run_folder, i
         opened = open_imported(self, engine, run_folder, error);
     else
         opened = open_newest(self, engine, run_folder, error);
-    return opened ? g_steal_pointer(&self) : NULL;
+    if (!opened)
+        g_clear_pointer(&self, vs_translations_free);
+    return self;
 }
 
 VsTranslations *vs_translations_untranslated(void)

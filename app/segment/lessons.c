@@ -230,7 +230,7 @@ static void add_frames(GChecksum *checksum, const GPtrArray *frames)
 
 VsLessons *vs_lessons_new(VsProjectSnapshot *snapshot, GError **error)
 {
-    g_autoptr(VsLessons) lessons = g_new(VsLessons, 1);
+    VsLessons *lessons = g_new(VsLessons, 1);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 
     *lessons = (VsLessons){.snapshot = vs_project_snapshot_ref(snapshot),
@@ -238,13 +238,15 @@ VsLessons *vs_lessons_new(VsProjectSnapshot *snapshot, GError **error)
                            .classes = g_ptr_array_new(),
                            .learned = g_ptr_array_new(),
                            .held_out = g_ptr_array_new()};
-    if (!gather(lessons, error) || !divide(lessons, error) || !choose_classes(lessons, error))
+    if (!gather(lessons, error) || !divide(lessons, error) || !choose_classes(lessons, error)) {
+        vs_lessons_free(lessons);
         return NULL;
+    }
     add_frames(checksum, lessons->learned);
     add_frames(checksum, lessons->held_out);
     vs_checksum_add(checksum, "%s", lessons->class_fingerprint);
     lessons->fingerprint = g_strdup(g_checksum_get_string(checksum));
-    return g_steal_pointer(&lessons);
+    return lessons;
 }
 
 void vs_lessons_free(VsLessons *lessons)

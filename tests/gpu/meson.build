@@ -61,14 +61,14 @@ if nvcc.found()
     dependencies: [engine_fixture_dep, cuda_headers_dep, cudnn_dep],
   )
   on_double = {'VERISIM_CUDA_MODULE': doubles['host'].full_path(), 'VERISIM_TEST_DEVICE': 'cuda'}
+  too_slow_for_double = ['-s', '/segmenter/learns', '-s', '/segmenter/repeats/f32']
 
   gpu_tests += [
     ['plans', plans_test, {}],
     ['double-device', device_test, on_double],
     ['double-convolution', engine_tests['convolution'], on_double],
     ['double-golden', engine_tests['golden'], on_double],
-    # Learning takes more steps than the double can afford.
-    ['double-segmenter', engine_tests['segmenter'], on_double, ['-s', '/segmenter/learns']],
+    ['double-segmenter', engine_tests['segmenter'], on_double, too_slow_for_double],
     ['double-translation', engine_tests['translation'], on_double],
   ]
   foreach average, double : doubles

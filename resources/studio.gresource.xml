@@ -18,6 +18,7 @@
     <file alias="split-dialog.ui">ui/data/split-dialog.ui</file>
     <file alias="evaluate-dialog.ui">ui/evaluate/evaluate-dialog.ui</file>
     <file alias="evaluation-view.ui">ui/evaluate/evaluation-view.ui</file>
+    <file alias="distortion-group.ui">ui/export/distortion-group.ui</file>
     <file alias="export-page.ui">ui/export/export-page.ui</file>
     <file alias="model-group.ui">ui/export/model-group.ui</file>
     <file alias="class-bar.ui">ui/inspect/class-bar.ui</file>

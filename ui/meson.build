@@ -51,6 +51,7 @@ studio_lib = static_library(
     'evaluate/evaluate-dialog.c',
     'evaluate/evaluation-view.c',
     'evaluate/score-table.c',
+    'export/distortion-group.c',
     'export/export-page.c',
     'export/model-group.c',
     'inspect/checkpoint-bar.c',

@@ -4,7 +4,6 @@
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 enum { LISTED = 10, LISTED_REGIONS = 2 };
 
@@ -24,10 +23,9 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-/* A float has no more digits than these. */
 static void put_fraction(JsonObject *object, const char *key, double number)
 {
-    json_object_set_double_member(object, key, round(number * 1e7) / 1e7);
+    json_object_set_double_member(object, key, vs_level_digits(number));
 }
 
 static void put_classes(JsonObject *object, const VsNumbering *numbering, guint8 label,

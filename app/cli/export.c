@@ -11,14 +11,18 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static char *name, *out, *format;
-static gboolean with_real, with_out_of_body, confirmed;
+static char *name, *out, *format, *max_distortion, *threshold;
+static gboolean with_real, with_out_of_body, confirmed, ignore_distorted;
 
 static const GOptionEntry options[] = {
     VS_OPTION("run", &name, "NAME", N_("The run whose model translates")),
     VS_OPTION("out", &out, "DIR", N_("A new or empty folder for the dataset")),
     VS_OPTION("format", &format, "NAME",
               N_("folder (the default), coco, voc, yolo, nnunet or cvat")),
+    VS_OPTION("max-distortion", &max_distortion, "SCORE",
+              N_("Leave out frames whose distortion score, up to 1, is above this")),
+    VS_FLAG("ignore-distorted", &ignore_distorted, N_("Mark distorted pixels as ignored")),
+    VS_OPTION("threshold", &threshold, "LEVEL", N_("From which level they are; 0.5 by default")),
     VS_FLAG("with-real", &with_real, N_("Mix in the real frames that have a label")),
     VS_FLAG("with-out-of-body", &with_out_of_body,
             N_("Even those that seem to be filmed outside the body")),
@@ -40,6 +44,21 @@ static void describe_left_out(VsCall *call, const GPtrArray *omissions)
         const VsExportOmission *file = omissions->pdata[i];
         vs_tell_problem(call, left_out, file->name, file->reason, file->cause);
     }
+}
+
+/* Scores are there but unused, so the user may like to know what they would change. */
+static void offer_filter(VsCall *call, const VsScores *scores)
+{
+    const VsFilterEffect frames =
+        vs_filter_effect((VsDistortionFilter){VS_DISTORTION_LIMIT, 0}, scores);
+    const VsFilterEffect pixels =
+        vs_filter_effect((VsDistortionFilter){0, VS_DISTORTION_LIMIT}, scores);
+
+    if (frames.above > 0 || pixels.marked > 0)
+        vs_say(call,
+               _("“--max-distortion 0.5” would leave out %u of the %u scored frames, and "
+                 "“--ignore-distorted” would mark %.1f%% of their pixels."),
+               frames.above, frames.frames, 100 * pixels.marked_share);
 }
 
 static void describe(VsCall *call, const VsExportResult *result)
@@ -68,6 +87,8 @@ static void describe(VsCall *call, const VsExportResult *result)
     describe_left_out(call, result->plan->left_out);
     if (remarks)
         vs_say(call, "%s", remarks);
+    if (result->plan->scores && !vs_filter_is_on(result->plan->options.filter))
+        offer_filter(call, result->plan->scores);
 }
 
 static gboolean ask_consent(VsCall *call, guint real_frames, GError **error)
@@ -94,14 +115,28 @@ static gboolean run_export(VsCall *call, VsExportRequest request, guint *unconfi
     return done;
 }
 
+static gboolean read_filter(VsDistortionFilter *filter, GError **error)
+{
+    filter->ignore_from = ignore_distorted ? VS_DISTORTION_LIMIT : 0;
+    return (!max_distortion ||
+            vs_threshold_parse(max_distortion, "--max-distortion", &filter->max_score, error)) &&
+           (!threshold ||
+            (vs_require(ignore_distorted ? "" : NULL, "--ignore-distorted", error) &&
+             vs_threshold_parse(threshold, "--threshold", &filter->ignore_from, error)));
+}
+
 static gboolean run(VsCall *call, GError **error)
 {
-    VsExportRequest request = {
-        call->operands[0], name, out, {NULL, with_real, with_out_of_body}, confirmed};
+    VsExportRequest request = {call->operands[0],
+                               name,
+                               out,
+                               {.with_real = with_real, .with_out_of_body = with_out_of_body},
+                               confirmed};
     guint unconfirmed = 0;
 
     if (!vs_require(name, "--run NAME", error) || !vs_require(out, "--out DIR", error) ||
-        (with_out_of_body && !vs_require(with_real ? "" : NULL, "--with-real", error)))
+        (with_out_of_body && !vs_require(with_real ? "" : NULL, "--with-real", error)) ||
+        !read_filter(&request.options.filter, error))
         return FALSE;
     request.options.format = format ? vs_export_format_find(format, error) : vs_export_formats[0];
     if (!request.options.format)

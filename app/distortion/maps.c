@@ -39,6 +39,11 @@ gboolean vs_threshold_parse(const char *text, const char *option, float *thresho
     return TRUE;
 }
 
+double vs_level_digits(double level)
+{
+    return round(level * 1e7) / 1e7;
+}
+
 guint8 vs_threshold_level(float threshold)
 {
     /* 0.2F is a little above a fifth, which is level 51 exactly. */

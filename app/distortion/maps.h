@@ -12,6 +12,8 @@ const char *vs_signal_name(VsSignal signal);
 gboolean vs_signal_parse(const char *name, VsSignal *signal, GError **error);
 gboolean vs_threshold_parse(const char *text, const char *option, float *threshold, GError **error);
 
+/* For JSON: without the digits that a float only seems to have. */
+double vs_level_digits(double level);
 /* The lowest level of a map that counts as distorted. */
 guint8 vs_threshold_level(float threshold);
 

@@ -1,6 +1,7 @@
 distortion_sources = files(
   'basis.c',
   'distortion-job.c',
+  'filter.c',
   'findings.c',
   'judge-features.c',
   'judge-parts.c',

@@ -39,9 +39,14 @@ static void add_frames(VsExportPlan *plan, VsDomainKind domain)
         if (!item.translated && !frame->mask_path)
             continue;
 
-        const Verdict verdict = judge(plan, &item);
+        Verdict verdict = judge(plan, &item);
+        g_autofree char *distortion =
+            !verdict.reason && item.translated
+                ? vs_filter_rejection(plan->options.filter, plan->scores, frame, &verdict.reason)
+                : NULL;
 
-        if (verdict.reason)
+        verdict.cause = distortion ? distortion : verdict.cause;
+        if (verdict.cause)
             vs_export_plan_omit(plan, frame->image_path, real, verdict.reason, verdict.cause);
         else
             g_array_append_val(plan->items, item);
@@ -70,7 +75,8 @@ static void free_omission(gpointer data)
     g_free(omission);
 }
 
-VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, VsExportOptions options)
+VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, VsExportOptions options,
+                                 VsScores *scores)
 {
     VsExportPlan *plan = g_new(VsExportPlan, 1);
 
@@ -80,6 +86,9 @@ VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, VsExportOptions op
                            .items = g_array_new(FALSE, FALSE, sizeof(VsExportItem)),
                            .left_out = g_ptr_array_new_with_free_func(free_omission),
                            .names = g_string_chunk_new(4096)};
+    plan->scores = scores ? vs_scores_ref(scores) : NULL;
+    if (options.filter.ignore_from > 0)
+        plan->marked = vs_filter_claim_class(plan->numbering);
     add_unread_files(plan);
     add_frames(plan, VS_SYNTHETIC);
     if (options.with_real)
@@ -89,6 +98,7 @@ VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, VsExportOptions op
 
 void vs_export_plan_free(VsExportPlan *plan)
 {
+    g_clear_pointer(&plan->scores, vs_scores_unref);
     vs_numbering_free(plan->numbering);
     vs_project_snapshot_unref(plan->snapshot);
     g_array_unref(plan->items);
@@ -126,5 +136,11 @@ void vs_export_plan_omit(VsExportPlan *plan, const char *path, gboolean real, co
 VsMask *vs_export_plan_read_mask(const VsExportPlan *plan, const VsExportItem *item,
                                  VsMaskFormat *format, GError **error)
 {
-    return vs_numbering_read_mask(plan->numbering, item->frame, format, error);
+    g_autoptr(VsMask) mask = vs_numbering_read_mask(plan->numbering, item->frame, format, error);
+
+    if (mask && plan->marked && item->translated &&
+        !vs_filter_mark(plan->options.filter, plan->scores, item->frame, plan->marked, mask, format,
+                        error))
+        return NULL;
+    return g_steal_pointer(&mask);
 }

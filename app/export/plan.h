@@ -1,6 +1,7 @@
 /* What goes into an export, under which classes, and what is left out. */
 #pragma once
 
+#include "app/distortion/filter.h"
 #include "app/project/numbering.h"
 
 typedef struct VsExportFormat VsExportFormat;
@@ -9,6 +10,7 @@ typedef struct {
     const VsExportFormat *format;
     gboolean with_real;        /* the real frames that have a label go in too */
     gboolean with_out_of_body; /* even those that may show the operating room */
+    VsDistortionFilter filter;
 } VsExportOptions;
 
 typedef struct {
@@ -35,13 +37,16 @@ typedef struct {
     VsProjectSnapshot *snapshot;
     VsExportOptions options;
     VsNumbering *numbering;
-    GArray *items;       /* VsExportItem: the synthetic frames, and then the real ones */
-    GPtrArray *left_out; /* VsExportOmission */
+    VsScores *scores;      /* the run's, or NULL */
+    const VsClass *marked; /* of `numbering`: what distorted pixels become; else NULL */
+    GArray *items;         /* VsExportItem: the synthetic frames, and then the real ones */
+    GPtrArray *left_out;   /* VsExportOmission */
     GStringChunk *names;
 } VsExportPlan;
 
-/* It reads no file. */
-VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, VsExportOptions options);
+/* It reads no file. `scores` are of that snapshot, and may be NULL unless the filter is on. */
+VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, VsExportOptions options,
+                                 VsScores *scores);
 void vs_export_plan_free(VsExportPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsExportPlan, vs_export_plan_free)
 

@@ -105,7 +105,15 @@ static gboolean check_same_work(const VsTeam *team, const VsExportPlan *plan, GE
 
     for (guint i = 0; i < plan->items->len; i++)
         g_ptr_array_add(frames, (gpointer)vs_export_plan_item(plan, i)->frame);
-    return vs_team_check_same(team, _("They were given different formats."),
+
+    const VsDistortionFilter filter = plan->options.filter;
+    g_autofree char *filtering =
+        g_strdup_printf("%a %s", filter.ignore_from,
+                        vs_filter_is_on(filter) ? vs_scores_identity(plan->scores) : "");
+
+    return vs_team_check_same(team, _("They would filter by distortion differently."), filtering,
+                              error) &&
+           vs_team_check_same(team, _("They were given different formats."),
                               plan->options.format->name, error) &&
            vs_team_check_same_frames(team, frames, error);
 }

@@ -1,12 +1,12 @@
 #include "app/jobs/export.h"
 
-#include "app/datasets/paths.h"
 #include "app/export/geometry.h"
 #include "app/export/naming.h"
 #include "app/jobs/export-frames.h"
 #include "app/jobs/job-private.h"
 #include "app/jobs/manifest.h"
 #include "app/jobs/teamwork.h"
+#include "app/project/outside.h"
 #include "app/project/staging.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
@@ -39,18 +39,6 @@ static gboolean check_something_left(const Export *export, GError **error)
                    vs_file_label(export->project), last->name, last->cause);
 }
 
-static gboolean check_outside(const char *out, const char *folder, GError **error)
-{
-    g_autofree char *real_out = vs_path_real(out);
-    g_autofree char *real_folder = folder ? vs_path_real(folder) : NULL;
-
-    return !folder || !vs_path_is_within(real_out, real_folder) ||
-           vs_fail(error, VS_ERROR_BAD_INPUT,
-                   _("%s lies in %s, which the project reads and never writes; name another "
-                     "folder"),
-                   vs_file_label(out), vs_file_label(folder));
-}
-
 static gboolean check_sources(const Export *export, GError **error)
 {
     const VsExportPlan *plan = export->result.plan;
@@ -65,12 +53,9 @@ static gboolean check_sources(const Export *export, GError **error)
                 return vs_fail(error, VS_ERROR_BAD_INPUT,
                                _("%s, whose frames are to be exported, is no longer there"),
                                vs_file_label(dataset->folder));
-            if (!check_outside(export->out, dataset->folder, error) ||
-                !check_outside(export->out, dataset->mask_folder, error))
-                return FALSE;
         }
     }
-    return TRUE;
+    return vs_snapshot_check_outside(plan->snapshot, export->out, error);
 }
 
 static gboolean check_shared(const char *folder, GError **error)
@@ -167,11 +152,13 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
         project ? vs_run_find(vs_project_folder(project), export->run, error) : NULL;
     g_autoptr(VsRunRecord) record = folder ? vs_run_record_read(folder, error) : NULL;
     g_autoptr(VsProjectSnapshot) snapshot = record ? vs_project_snapshot(project, error) : NULL;
+    g_autoptr(VsScores) scores = NULL;
 
-    if (!snapshot)
+    if (!snapshot || !vs_filter_find_scores(export->options.filter, project, snapshot, export->run,
+                                            &scores, error))
         return FALSE;
     export->project_folder = g_strdup(vs_project_folder(project));
-    export->result.plan = vs_export_plan_new(snapshot, export->options);
+    export->result.plan = vs_export_plan_new(snapshot, export->options, scores);
 
     g_autoptr(VsLegend) legend =
         vs_legend_new(export->result.plan->numbering->classes, format->forbidden);
@@ -184,7 +171,8 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
     const VsBackendInfo *backend =
         translations ? vs_engine_info(export->engine, NULL, error) : NULL;
 
-    if (!backend)
+    if (!backend || !vs_filter_check_scores(export->options.filter, translations,
+                                            &export->result.plan->scores, error))
         return FALSE;
 
     const VsOrigin origin = {export->run, record, vs_translations_identity(translations),
@@ -256,6 +244,10 @@ char *vs_export_result_remarks(const VsExportResult *result)
     const VsExportCounts counts = vs_export_plan_count(result->plan);
     g_autoptr(GString) text = g_string_new(NULL);
 
+    if (result->plan->marked)
+        g_string_append_printf(
+            text, _("Distorted pixels, %.1f%% of the translations', are marked as ignored.\n"),
+            100 * vs_filter_effect(options->filter, result->plan->scores).marked_share);
     if (result->loss.measured)
         g_string_append_printf(text, _("The polygons overlap the masks by %.2f%%.\n"),
                                100 * result->loss.overlap);

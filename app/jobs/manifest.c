@@ -76,11 +76,39 @@ static void describe_left_out(const VsExportPlan *plan, JsonObject *manifest)
         json_object_set_int_member(manifest, "real_left_out", real);
 }
 
+static void put_level(JsonObject *object, const char *key, gboolean known, float level)
+{
+    if (known)
+        json_object_set_double_member(object, key, vs_level_digits(level));
+    else
+        json_object_set_null_member(object, key);
+}
+
+static void describe_filter(const VsExportPlan *plan, JsonObject *manifest)
+{
+    const VsDistortionFilter filter = plan->options.filter;
+    JsonObject *object = vs_json_add_object(manifest, "distortion");
+    JsonArray *signals = vs_json_add_array(object, "signals");
+
+    for (VsSignal signal = 0; signal < VS_SIGNAL_COUNT; signal++)
+        if (vs_scores_have(plan->scores, signal))
+            json_array_add_string_element(signals, vs_signal_name(signal));
+    json_object_set_string_member(object, "identity", vs_scores_identity(plan->scores));
+    put_level(object, "max_score", filter.max_score > 0, filter.max_score);
+    put_level(object, "ignore_from", filter.ignore_from > 0, filter.ignore_from);
+    if (plan->marked)
+        json_object_set_int_member(object, "ignored_value", plan->marked->value);
+    else
+        json_object_set_null_member(object, "ignored_value");
+}
+
 static JsonObject *describe_frame(const VsExportWriter *writer, const VsExportItem *item,
                                   const VsOrigin *origin)
 {
     const VsExportFormat *format = writer->plan->options.format;
     const VsFrame *frame = item->frame;
+    const VsScores *scores = writer->plan->scores;
+    const VsScoredFrame *scored = scores ? vs_scores_find(scores, frame) : NULL;
     JsonObject *entry = json_object_new();
     g_autofree char *image = format->image_file(item);
     g_autofree char *mask = frame->mask_path ? format->label_file(item) : NULL;
@@ -97,6 +125,7 @@ static JsonObject *describe_frame(const VsExportWriter *writer, const VsExportIt
     json_object_set_string_member(entry, "source", source);
     json_object_set_string_member(entry, "model_sha256",
                                   item->translated ? origin->model_sha256 : NULL);
+    put_level(entry, "distortion", scored != NULL, scored ? scored->scores[VS_SIGNAL_COMBINED] : 0);
     json_object_set_string_member(entry, "depth", vs_export_depth_file(writer, item));
 
     JsonArray *pose = frame->pose ? vs_json_add_array(entry, "pose") : NULL;
@@ -126,6 +155,8 @@ static JsonObject *describe_head(const VsExportWriter *writer, const VsOrigin *o
     describe_legend(writer->legend, manifest);
     json_object_set_boolean_member(manifest, "color_masks", plan->numbering->color_masks);
     vs_describe_loss(writer->loss, manifest);
+    if (plan->scores)
+        describe_filter(plan, manifest);
     describe_left_out(plan, manifest);
     return manifest;
 }

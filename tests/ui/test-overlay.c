@@ -178,6 +178,34 @@ static void test_checkpoints(void)
     vs_ui_close();
 }
 
+static void test_export(void)
+{
+    const char *folder = open_painted(FALSE);
+    vs_ui_press("<Alt>4");
+    VS_WAIT_FOR_TEXT("The run has not been scored");
+    vs_ui_click("Go to Inspect");
+    vs_ui_press("<Control>d");
+    VS_WAIT_FOR_TEXT("worst first");
+    vs_ui_press("<Alt>4");
+    VS_WAIT_FOR_TEXT("3 of 4 frames");
+    g_assert_true(vs_ui_shows("2.9% of pixels, in 3 frames"));
+
+    gtk_spin_button_set_value(vs_ui_named(vs_ui_window(), "max_score"), 0.7);
+    gtk_switch_set_active(vs_ui_named(vs_ui_window(), "leaves_out"), TRUE);
+    VS_WAIT_FOR_TEXT("2 distorted frames");
+    g_assert_true(vs_ui_shows("1.2% of pixels, in 1 frame"));
+    vs_ui_press("<Control>e");
+    VS_WAIT_FOR_TEXT("Exported 2 frames");
+
+    /* The choice outlasts the scores, and stops the export. */
+    vs_paint(folder, "a_1", VS_PAINTED_BOX, 0xff0000);
+    VS_WAIT_FOR_TEXT("translations have changed");
+    VS_WAIT_UNTIL(!vs_ui_button("Export Dataset"));
+    gtk_switch_set_active(vs_ui_named(vs_ui_window(), "leaves_out"), FALSE);
+    VS_WAIT_UNTIL(vs_ui_button("Export Dataset"));
+    vs_ui_close();
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -185,5 +213,6 @@ int main(int argc, char **argv)
     g_test_add_func("/overlay/confusion-filters", test_confusion);
     g_test_add_func("/overlay/stale-and-failed", test_stale_and_failed);
     g_test_add_func("/overlay/checkpoints", test_checkpoints);
+    g_test_add_func("/overlay/export-filter", test_export);
     return vs_harness_run(g_test_run);
 }

@@ -24,6 +24,9 @@ G_DEFINE_FINAL_TYPE(VsProblemList, vs_problem_list, ADW_TYPE_BIN)
 static char *group_title(const Group *group)
 {
     guint n = group->count;
+    if (g_str_equal(group->kind, "distorted"))
+        return g_strdup_printf(
+            g_dngettext(GETTEXT_PACKAGE, "%u distorted frame", "%u distorted frames", n), n);
     VsProblemKind kind = 0;
     while (kind < VS_PROBLEM_KIND_COUNT && !g_str_equal(group->kind, vs_problem_kind_name(kind)))
         kind++;

@@ -6,6 +6,7 @@
 #include "ui/common/destination-group.h"
 #include "ui/common/job-view.h"
 #include "ui/common/problem-list.h"
+#include "ui/export/distortion-group.h"
 #include "ui/export/model-group.h"
 #include "ui/model/job-slot.h"
 #include "ui/model/work.h"
@@ -21,6 +22,7 @@ struct _VsExportPage {
     AdwActionRow *run_row, *pictures_row, *masks_row, *splits_row, *outcome_row;
     AdwComboRow *format_row;
     AdwSwitchRow *real_row, *outside_row;
+    VsDistortionGroup *distortion;
     VsModelGroup *model_group;
     VsProblemList *left_out;
     VsDestinationGroup *destination;
@@ -41,7 +43,8 @@ static VsExportOptions chosen_options(VsExportPage *self)
 {
     return (VsExportOptions){vs_export_formats[adw_combo_row_get_selected(self->format_row)],
                              adw_switch_row_get_active(self->real_row),
-                             adw_switch_row_get_active(self->outside_row)};
+                             adw_switch_row_get_active(self->outside_row),
+                             vs_distortion_group_filter(self->distortion)};
 }
 
 static void show_controls(VsExportPage *self)
@@ -49,10 +52,12 @@ static void show_controls(VsExportPage *self)
     if (!self->study)
         return;
     g_autofree char *folder = vs_destination_group_dup_path(self->destination);
-    gboolean ready =
-        folder && vs_run_item_usable(vs_study_selected_run(self->study)) && self->frames > 0;
-    gpointer choices[] = {self->destination, self->run_row, self->format_row, self->real_row,
-                          self->outside_row};
+    gboolean ready = folder && vs_run_item_usable(vs_study_selected_run(self->study)) &&
+                     self->frames > 0 &&
+                     (vs_distortion_group_scores(self->distortion) ||
+                      !vs_filter_is_on(vs_distortion_group_filter(self->distortion)));
+    gpointer choices[] = {self->destination, self->run_row,     self->format_row,
+                          self->real_row,    self->outside_row, self->distortion};
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "export.start", ready && !self->exporting);
     gtk_widget_set_visible(self->start_button, !self->exporting);
     for (gsize i = 0; i < G_N_ELEMENTS(choices); i++)
@@ -114,13 +119,14 @@ static void show_plan(VsExportPage *self, const VsExportPlan *plan)
 typedef struct {
     VsProjectSnapshot *snapshot;
     VsExportOptions options;
+    VsScores *scores;
     VsExportPlan *plan;
 } Planning;
 
 static gboolean run_planning(gpointer request, G_GNUC_UNUSED GError **error)
 {
     Planning *planning = request;
-    planning->plan = vs_export_plan_new(planning->snapshot, planning->options);
+    planning->plan = vs_export_plan_new(planning->snapshot, planning->options, planning->scores);
     return TRUE;
 }
 
@@ -137,6 +143,7 @@ static void clear_planning(gpointer request)
 {
     Planning *planning = request;
     g_clear_pointer(&planning->plan, vs_export_plan_free);
+    g_clear_pointer(&planning->scores, vs_scores_unref);
     vs_project_snapshot_unref(planning->snapshot);
 }
 
@@ -148,6 +155,11 @@ static void make_plan(VsExportPage *self)
     Planning *planning = g_new0(Planning, 1);
     planning->snapshot = vs_project_snapshot_ref(self->planned);
     planning->options = chosen_options(self);
+    VsScores *scores = vs_distortion_group_scores(self->distortion);
+    if (scores && vs_scores_basis(scores)->snapshot == self->planned)
+        planning->scores = vs_scores_ref(scores);
+    else
+        planning->options.filter = (VsDistortionFilter){0};
     adw_action_row_set_subtitle(ADW_ACTION_ROW(self->format_row),
                                 _(planning->options.format->summary));
     adw_action_row_set_subtitle(ADW_ACTION_ROW(self->real_row),
@@ -297,6 +309,7 @@ static void vs_export_page_class_init(VsExportPageClass *klass)
     gtk_widget_class_install_action(widget_class, "export.open", NULL, open_action);
 
     g_type_ensure(VS_TYPE_DESTINATION_GROUP);
+    g_type_ensure(VS_TYPE_DISTORTION_GROUP);
     g_type_ensure(VS_TYPE_JOB_VIEW);
     g_type_ensure(VS_TYPE_MODEL_GROUP);
     g_type_ensure(VS_TYPE_PREVIEW_SHEET);
@@ -309,6 +322,7 @@ static void vs_export_page_class_init(VsExportPageClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, format_row);
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, real_row);
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, outside_row);
+    gtk_widget_class_bind_template_child(widget_class, VsExportPage, distortion);
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, model_group);
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, pictures_row);
     gtk_widget_class_bind_template_child(widget_class, VsExportPage, masks_row);
@@ -344,6 +358,8 @@ GtkWidget *vs_export_page_new(VsStudy *study)
     self->study = g_object_ref(study);
     g_autofree char *beside_project = g_path_get_dirname(vs_study_folder(study));
     vs_destination_group_set_location(self->destination, beside_project);
+    g_autoptr(VsScoreWatch) watch = vs_score_watch_new(study, GTK_WIDGET(self));
+    vs_distortion_group_follow(self->distortion, watch);
     vs_model_group_set_study(self->model_group, study);
     vs_study_bind_chooser(study, self->run_row);
     vs_study_follow(study, GTK_WIDGET(self), refresh);

@@ -16,23 +16,28 @@ static struct {
     VsCompareView *view;
     GdkTexture *old;
     gint64 painted;
+    clock_t worked; /* by all threads, when it was painted */
 } watch;
 
 static void on_painted(void)
 {
     GdkTexture *heat = vs_compare_view_get_heat(watch.view);
-    if (!watch.painted && heat && heat != watch.old)
-        watch.painted = g_get_monotonic_time();
+    if (watch.painted || !heat || heat == watch.old)
+        return;
+    watch.painted = g_get_monotonic_time();
+    watch.worked = clock();
 }
 
-static double time_keys(const char *keys)
+static double time_keys(const char *keys, double *work)
 {
     vs_ui_rest(MILLISECONDS_PER_LOOK);
     g_set_object(&watch.old, vs_compare_view_get_heat(watch.view));
     watch.painted = 0;
     gint64 pressed = g_get_monotonic_time();
+    clock_t worked = clock();
     vs_ui_press(keys);
     VS_WAIT_UNTIL(watch.painted);
+    *work = 1000.0 * (double)(watch.worked - worked) / CLOCKS_PER_SEC;
     return (double)(watch.painted - pressed) / 1000;
 }
 
@@ -44,13 +49,15 @@ static int compare(const void *a, const void *b)
 /* The two keys take turns, and so undo each other. */
 static void time_move(JsonObject *report, const char *name, const char *there, const char *back)
 {
-    double times[PRESSES];
+    double times[PRESSES], work[PRESSES];
     for (int i = 0; i < PRESSES; i++)
-        times[i] = time_keys(i % 2 ? back : there);
+        times[i] = time_keys(i % 2 ? back : there, &work[i]);
     qsort(times, PRESSES, sizeof *times, compare);
+    qsort(work, PRESSES, sizeof *work, compare);
     JsonObject *entry = json_object_new();
     json_object_set_double_member(entry, "median_ms", times[PRESSES / 2]);
     json_object_set_double_member(entry, "longest_ms", times[PRESSES - 1]);
+    json_object_set_double_member(entry, "median_work_ms", work[PRESSES / 2]);
     json_object_set_object_member(report, name, entry);
 }
 

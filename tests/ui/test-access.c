@@ -109,6 +109,10 @@ static void test_project(void)
     check_dialog("<Control>l", "How many further steps");
     vs_ui_press("<Alt>3");
     check_screen("1 of 6");
+    vs_ui_press("<Control>d");
+    check_screen("This frame");
+    vs_ui_press("c");
+    check_screen("Mean score");
     vs_ui_press("<Alt>4");
     check_screen("What Goes In");
     vs_ui_close();

@@ -29,6 +29,7 @@ struct _VsInspectPage {
     VsOverlayControls *controls;
     VsRegionList *regions;
     VsScoringBox *scoring;
+    VsJobView *job_view;
     VsFilmstrip *filmstrip;
     GtkLabel *model_note, *status, *filter_label;
 
@@ -237,7 +238,7 @@ static void refresh(GtkWidget *page)
     for (gsize i = 0; i < G_N_ELEMENTS(actions); i++)
         gtk_widget_action_set_enabled(page, actions[i], ready && !evaluating);
     g_autofree char *note = ready ? vs_run_item_model_text(item) : NULL;
-    vs_label_show(self->model_note, note);
+    gtk_label_set_text(self->model_note, note ? note : "");
     if (!ready)
         vs_status_page_set_text(self->empty, _("Nothing to Inspect Yet"), vs_run_item_lack(item));
 }
@@ -289,7 +290,7 @@ static void bind_template(GtkWidgetClass *widget_class)
 {
     const GType parts[] = {VS_TYPE_COMPARE_VIEW, VS_TYPE_CLASS_BAR,        VS_TYPE_CHECKPOINT_BAR,
                            VS_TYPE_MIXUP_TABLE,  VS_TYPE_OVERLAY_CONTROLS, VS_TYPE_REGION_LIST,
-                           VS_TYPE_SCORING_BOX,  VS_TYPE_FILMSTRIP};
+                           VS_TYPE_SCORING_BOX,  VS_TYPE_FILMSTRIP,        VS_TYPE_JOB_VIEW};
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         g_type_ensure(parts[i]);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("inspect-page.ui"));
@@ -307,6 +308,7 @@ static void bind_template(GtkWidgetClass *widget_class)
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, controls);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, regions);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, scoring);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, job_view);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, status);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, filter_button);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, filter_label);
@@ -358,7 +360,7 @@ GtkWidget *vs_inspect_page_new(VsStudy *study)
     self->watch = vs_score_watch_new(study, GTK_WIDGET(self));
     g_signal_connect_swapped(self->feed, "changed", G_CALLBACK(show_frame), self);
     g_signal_connect_swapped(self->watch, "changed", G_CALLBACK(on_scores_changed), self);
-    vs_scoring_box_follow(self->scoring, self->watch);
+    vs_scoring_box_follow(self->scoring, self->watch, self->job_view);
     adw_bin_set_child(ADW_BIN(self->evaluation), vs_evaluation_view_new(study));
     vs_study_bind_chooser(study, self->run_chooser);
     vs_study_follow(study, GTK_WIDGET(self), refresh);

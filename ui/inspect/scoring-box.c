@@ -4,7 +4,6 @@
 
 #include "app/distortion/distortion-job.h"
 #include "app/segment/segment.h"
-#include "ui/common/job-view.h"
 #include "ui/model/job-slot.h"
 #include "ui/shortcuts.h"
 #include "ui/widgets.h"
@@ -13,8 +12,8 @@ struct _VsScoringBox {
     GtkBox parent_instance;
     GtkLabel *title, *text, *segmenter_text, *notes, *failure;
     GtkWidget *score_button, *segment_button;
-    VsJobView *job_view;
 
+    VsJobView *job_view;
     VsScoreWatch *watch;
     VsJob *job;
     char *run; /* the one that the last job was for */
@@ -97,7 +96,7 @@ static void refresh(VsScoringBox *self)
     gboolean can_score = idle && text;
     gboolean can_segment =
         idle && (segmenter->state == VS_SEGMENTER_ABSENT || segmenter->state == VS_SEGMENTER_STALE);
-    g_autofree char *busy = self->job ? g_strdup_printf(_("Scoring %s"), self->run) : NULL;
+    g_autofree char *busy = self->job ? g_strdup_printf(_("Scoring “%s”…"), self->run) : NULL;
 
     vs_label_show(self->title, busy ? busy : title_of(found));
     vs_label_show(self->text, busy ? NULL : text);
@@ -193,7 +192,10 @@ static void vs_scoring_box_dispose(GObject *object)
 {
     VsScoringBox *self = VS_SCORING_BOX(object);
     vs_job_slot_abandon(&self->job);
+    if (self->watch)
+        g_signal_handlers_disconnect_by_data(self->watch, self);
     g_clear_object(&self->watch);
+    g_clear_object(&self->job_view);
     g_clear_pointer(&self->run, g_free);
     g_clear_pointer(&self->job_notes, g_free);
     g_clear_pointer(&self->job_failure, g_free);
@@ -208,7 +210,6 @@ static void vs_scoring_box_class_init(VsScoringBoxClass *klass)
     scored_signal = vs_signal_new(klass, "scored", 0);
     gtk_widget_class_install_action(widget_class, "scoring.start", NULL, score_action);
     gtk_widget_class_install_action(widget_class, "scoring.segment", NULL, segment_action);
-    g_type_ensure(VS_TYPE_JOB_VIEW);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("scoring-box.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsScoringBox, title);
     gtk_widget_class_bind_template_child(widget_class, VsScoringBox, text);
@@ -217,19 +218,17 @@ static void vs_scoring_box_class_init(VsScoringBoxClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsScoringBox, failure);
     gtk_widget_class_bind_template_child(widget_class, VsScoringBox, score_button);
     gtk_widget_class_bind_template_child(widget_class, VsScoringBox, segment_button);
-    gtk_widget_class_bind_template_child(widget_class, VsScoringBox, job_view);
 }
 
 static void vs_scoring_box_init(VsScoringBox *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     vs_shortcuts_install(GTK_WIDGET(self), "scoring.");
-    /* The panel is too narrow for the button to stand beside the bar. */
-    g_object_set(self->job_view, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 9, NULL);
 }
 
-void vs_scoring_box_follow(VsScoringBox *self, VsScoreWatch *watch)
+void vs_scoring_box_follow(VsScoringBox *self, VsScoreWatch *watch, VsJobView *job_view)
 {
+    self->job_view = g_object_ref(job_view);
     self->watch = g_object_ref(watch);
     g_signal_connect_object(watch, "changed", G_CALLBACK(refresh), self, G_CONNECT_SWAPPED);
     refresh(self);

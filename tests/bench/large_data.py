@@ -4,6 +4,7 @@ Frames are tiny, so that the count is what is timed. For the window, the first 1
 are simulated at 854x480, since those are the ones that it shows and scrolls through.
 """
 
+import os
 import shutil
 import struct
 import time
@@ -97,9 +98,19 @@ def time_browsing(build: Path, folder: Path) -> dict[str, bool]:
     }
 
 
+def forget_cached(folder: Path) -> None:
+    """Only the smaller set may fit in the system's cache, so both are read from the disk."""
+    os.sync()
+    for entry in os.scandir(folder):
+        descriptor = os.open(entry.path, os.O_RDONLY)
+        os.posix_fadvise(descriptor, 0, 0, os.POSIX_FADV_DONTNEED)
+        os.close(descriptor)
+
+
 def index(verisim: Path, folder: Path, count: int) -> float:
     """Processor seconds for each frame."""
     domains = ("--synthetic", folder / "renders", "--real", folder / "frames")
+    forget_cached(folder / "frames/images")
     start = time.monotonic()
     answer, usage = run_counted(verisim, "new", folder / f"project-{count}", *domains, "--json")
     wall, processor = time.monotonic() - start, usage.ru_utime + usage.ru_stime

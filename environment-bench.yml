@@ -9,3 +9,4 @@ dependencies:
   - pillow
   - python=3.13
   - pytorch-cpu
+  - scipy

@@ -22,6 +22,7 @@ dependencies:
   - json-glib
   - libarchive
   - libexif
+  - libfyaml
   - libjpeg-turbo
   - libpng
   - libsoup>=3.4

@@ -70,6 +70,8 @@ static gboolean describe_frame(JsonObject *entry, const VsFrame *frame, GError *
     json_object_set_int_member(view, "y", frame->view.y);
     json_object_set_int_member(view, "width", frame->view.width);
     json_object_set_int_member(view, "height", frame->view.height);
+    if (frame->label)
+        json_object_set_string_member(entry, "label", frame->label);
     return describe_file(entry, "image", frame->image_path, error) &&
            (!frame->mask_path || describe_file(entry, "mask", frame->mask_path, error));
 }
@@ -171,6 +173,7 @@ static gboolean read_frame(const Reading *reading, JsonObject *entry, VsFrame *f
 
     frame->size = (VsSize){read_side(entry, "width"), read_side(entry, "height")};
     frame->view = box;
+    frame->label = g_strdup(vs_json_text(entry, "label"));
     if (box.x < 0 || box.y < 0 || box.width < 1 || box.height < 1 ||
         box.x + box.width > frame->size.width || box.y + box.height > frame->size.height)
         return damaged(reading);

@@ -5,15 +5,17 @@
 #include <math.h>
 
 /* Evidence, in spreads, that reaches the threshold; and how fast the level rises there. */
-#define ALARMING 1.8F
+#define ALARMING 2.2F
 #define STEEPNESS 1.2F
+/* A signal by itself errs more than the mean of two, so it needs this much more. */
+#define LONE_HANDICAP 0.4F
 /* From this evidence on, a pixel is said to look like its rival. */
 #define SUSPICIOUS 1.0F
 
 /* Beside a signal that knows classes, structure must be this much clearer to count: real tissue
  * has edges and patterns that no render has. */
 static const float handicaps[VS_STRUCTURE_MEASURES] = {
-    [VS_EDGE_VANISHED] = 0.3F, [VS_EDGE_APPEARED] = 3.0F, [VS_PATTERN_LOST] = 1.5F};
+    [VS_EDGE_VANISHED] = 0.5F, [VS_EDGE_APPEARED] = 3.0F, [VS_PATTERN_LOST] = 1.5F};
 
 float vs_strongest_evidence(const VsPlanes *evidence, gsize pixel, int *which)
 {
@@ -31,17 +33,14 @@ float vs_strongest_evidence(const VsPlanes *evidence, gsize pixel, int *which)
 /* Two signals that name the same rival support each other. NULL if there is neither. */
 static VsPlanes *pool_rivals(const VsPlanes *a, const VsPlanes *b)
 {
-    if (!a && !b)
-        return NULL;
-    a = a ? a : b;
-    b = b ? b : a;
+    VsPlanes *pooled = a || b ? vs_planes_copy(a ? a : b) : NULL;
 
-    VsPlanes *pooled = vs_planes_new(vs_planes_size(a), a->depth);
+    for (gsize i = 0; pooled && i < vs_planes_pixels(pooled) * pooled->depth; i++) {
+        const float first = pooled->values[i];
+        const float second = a && b ? b->values[i] : NAN;
+        const float mean = 0.5F * (first + second);
 
-    for (gsize i = 0; i < vs_planes_pixels(a) * a->depth; i++) {
-        const float mean = 0.5F * (a->values[i] + b->values[i]);
-
-        pooled->values[i] = isnan(mean) ? fmaxf(a->values[i], b->values[i]) : mean;
+        pooled->values[i] = isnan(mean) ? fmaxf(first, second) - LONE_HANDICAP : mean;
     }
     return pooled;
 }
@@ -90,7 +89,8 @@ VsDistortion *vs_distortion_combine(VsPlanes *const evidence[VS_SIGNAL_COUNT], c
             continue;
         distortion->maps[signal] = g_malloc(pixels);
         for (gsize i = 0; i < pixels; i++)
-            record(distortion, signal, i, vs_strongest_evidence(evidence[signal], i, NULL));
+            record(distortion, signal, i,
+                   vs_strongest_evidence(evidence[signal], i, NULL) - LONE_HANDICAP);
     }
     return distortion;
 }

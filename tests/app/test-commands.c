@@ -253,6 +253,23 @@ static const char *model_with(const char *run, const char *setting)
     return fingerprint(vs_json_text(TRAIN(run, "--steps", "3", "--set", setting), "model"));
 }
 
+static void test_shapes_teach_as_masks_do(void)
+{
+    static const char *const formats[] = {"folder", "coco"};
+
+    make_study();
+    TRAIN("first", "--steps", "1");
+    for (gsize i = 0; i < G_N_ELEMENTS(formats); i++) {
+        const char *project = text_of("from-%s", formats[i]);
+
+        SUCCEED("export", "study", "--run", "first", "--format", formats[i], "--out", formats[i]);
+        SUCCEED("new", project, "--synthetic", formats[i], "--real", "camera");
+        SUCCEED("train", project, "--run", "second", TINY_SETTINGS, "--steps", "3");
+    }
+    g_assert_cmpstr(fingerprint("from-coco/runs/second/model.safetensors"), ==,
+                    fingerprint("from-folder/runs/second/model.safetensors"));
+}
+
 static void test_settings_reach_the_trainer(void)
 {
     make_study();
@@ -334,6 +351,7 @@ int main(int argc, char **argv)
     add_test("/commands/frames-of-many-sizes", test_frames_of_many_sizes);
     add_test("/commands/odd-names", test_odd_names);
     add_test("/commands/nothing-learns-from-a-test-group", test_nothing_learns_from_a_test_group);
+    add_test("/commands/shapes-teach-as-masks-do", test_shapes_teach_as_masks_do);
     add_test("/commands/settings-reach-the-trainer", test_settings_reach_the_trainer);
     add_test("/commands/translates-as-pytorch", test_translates_as_pytorch);
     add_test("/commands/tasks-need-mpi", test_tasks_need_mpi);

@@ -88,7 +88,7 @@ VsJudge *vs_judge_new(VsJob *job, VsEngine *engine, VsProject *project, VsProjec
 
     const VsSize size = ((const VsFrame *)frames->pdata[frames->len / 2])->size;
     const int classes = (int)numbering->classes->len;
-    g_autoptr(VsJudge) judge = g_new(VsJudge, 1);
+    VsJudge *judge = g_new(VsJudge, 1);
     g_autoptr(GError) cause = NULL;
 
     *judge = (VsJudge){
@@ -105,7 +105,8 @@ VsJudge *vs_judge_new(VsJob *job, VsEngine *engine, VsProject *project, VsProjec
     if (!cause)
         judge->features = vs_feature_signal_new(&judge->court, judge->exhibits, &cause);
     if (!cause)
-        return g_steal_pointer(&judge);
+        return judge;
+    vs_judge_free(judge);
     g_propagate_error(error, g_steal_pointer(&cause));
     return NULL;
 }

@@ -153,7 +153,7 @@ VsProbe *vs_probe_train(VsBackend *backend, const GPtrArray *pictures, int held_
 
     const VsCells *first = kept->pdata[0];
     const gsize cells = vs_planes_pixels(first->shares);
-    g_autoptr(VsProbe) probe = g_new(VsProbe, 1);
+    VsProbe *probe = g_new(VsProbe, 1);
 
     *probe = (VsProbe){
         .store = vs_store_new(backend, (guint64)held_out),
@@ -162,14 +162,15 @@ VsProbe *vs_probe_train(VsBackend *backend, const GPtrArray *pictures, int held_
         .areas = vs_planes_new((VsSize){1, 1}, first->shares->depth),
     };
     measure(probe, kept);
-    if (!learn(probe, kept, cells, error))
-        return NULL;
+    if (learn(probe, kept, cells, error)) {
+        g_autoptr(VsGraph) graph = vs_graph_new(probe->store, VS_OPTIMIZE_ALL);
 
-    g_autoptr(VsGraph) graph = vs_graph_new(probe->store, VS_OPTIMIZE_ALL);
-
-    vs_graph_output(graph, "logits", logits_of(probe, graph, (int)cells));
-    probe->program = vs_program_compile(graph, error);
-    return probe->program ? g_steal_pointer(&probe) : NULL;
+        vs_graph_output(graph, "logits", logits_of(probe, graph, (int)cells));
+        probe->program = vs_program_compile(graph, error);
+    }
+    if (!probe->program)
+        g_clear_pointer(&probe, vs_probe_free);
+    return probe;
 }
 
 void vs_probe_free(VsProbe *probe)

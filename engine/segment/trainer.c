@@ -76,7 +76,7 @@ VsSegmenterTrainer *vs_segmenter_trainer_new(VsBackend *backend, const VsSegment
     if (depth == 0)
         return NULL;
 
-    g_autoptr(VsSegmenterTrainer) trainer = g_new(VsSegmenterTrainer, 1);
+    VsSegmenterTrainer *trainer = g_new(VsSegmenterTrainer, 1);
 
     *trainer = (VsSegmenterTrainer){
         .plan = *plan,
@@ -94,7 +94,9 @@ VsSegmenterTrainer *vs_segmenter_trainer_new(VsBackend *backend, const VsSegment
         ((const VsValue *)g_hash_table_lookup(graph->inputs, VS_DEEPLAB_DROPOUT))->shape);
     if (vs_segmenter_load(trainer->store, start, error))
         trainer->program = vs_program_compile(graph, error);
-    return trainer->program ? g_steal_pointer(&trainer) : NULL;
+    if (!trainer->program)
+        g_clear_pointer(&trainer, vs_segmenter_trainer_free);
+    return trainer;
 }
 
 void vs_segmenter_trainer_free(VsSegmenterTrainer *trainer)

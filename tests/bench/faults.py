@@ -78,7 +78,7 @@ class Planter:
         self.ys, self.xs = np.indices(frames[0].labels.shape)
 
     def choose(self, items: list[T]) -> T:
-        return items[self.random.integers(len(items))]
+        return items[int(self.random.integers(len(items)))]
 
     def donor(self, frame: Frame) -> Frame:
         return self.choose([other for other in self.frames if other.video != frame.video])

@@ -115,32 +115,44 @@ static void free_mixup(gpointer mixup)
     g_free(mixup);
 }
 
+static gboolean take_frames(VsFindings *findings, const GPtrArray *ranked,
+                            GCancellable *cancellable, GError **error)
+{
+    const VsReading reading = findings->reading;
+
+    for (guint i = 0; i < ranked->len; i++) {
+        const VsScoredFrame *scored = ranked->pdata[i];
+
+        if (g_cancellable_set_error_if_cancelled(cancellable, error))
+            return FALSE;
+
+        const VsFinding finding = {scored, regions_of(findings, scored, error)};
+        if (!finding.regions)
+            return FALSE;
+        g_array_append_val(findings->frames, finding);
+        findings->distorted += scored->scores[reading.signal] >= reading.threshold;
+        findings->mean += scored->scores[reading.signal] / (double)ranked->len;
+    }
+    return TRUE;
+}
+
 VsFindings *vs_findings_new(VsScores *scores, const GPtrArray *frames, VsReading reading,
                             GCancellable *cancellable, GError **error)
 {
     g_autoptr(GPtrArray) ranked = vs_scores_rank(scores, frames, reading.signal);
-    g_autoptr(VsFindings) findings = g_new0(VsFindings, 1);
+    VsFindings *findings = g_new0(VsFindings, 1);
 
     findings->scores = vs_scores_ref(scores);
     findings->reading = reading;
     findings->mixups = g_ptr_array_new_with_free_func(free_mixup);
     findings->frames = g_array_sized_new(FALSE, FALSE, sizeof(VsFinding), ranked->len);
     g_array_set_clear_func(findings->frames, clear_finding);
-    for (guint i = 0; i < ranked->len; i++) {
-        const VsScoredFrame *scored = ranked->pdata[i];
-
-        if (g_cancellable_set_error_if_cancelled(cancellable, error))
-            return NULL;
-
-        const VsFinding finding = {scored, regions_of(findings, scored, error)};
-        if (!finding.regions)
-            return NULL;
-        g_array_append_val(findings->frames, finding);
-        findings->distorted += scored->scores[reading.signal] >= reading.threshold;
-        findings->mean += scored->scores[reading.signal] / (double)ranked->len;
+    if (!take_frames(findings, ranked, cancellable, error)) {
+        vs_findings_free(findings);
+        return NULL;
     }
     tally(findings);
-    return g_steal_pointer(&findings);
+    return findings;
 }
 
 void vs_findings_free(VsFindings *findings)

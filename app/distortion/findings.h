@@ -36,7 +36,6 @@ GPtrArray *vs_scores_rank(const VsScores *scores, const GPtrArray *frames, VsSig
 VsFindings *vs_findings_new(VsScores *scores, const GPtrArray *frames, VsReading reading,
                             GCancellable *cancellable, GError **error);
 void vs_findings_free(VsFindings *findings);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsFindings, vs_findings_free)
 
 /* NULL if that cell is empty. */
 const VsMixup *vs_findings_mixup(const VsFindings *findings, guint8 label, guint8 looks);

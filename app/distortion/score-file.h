@@ -24,7 +24,7 @@ typedef struct {
 
 /* Without scores. */
 VsScoredFrame *vs_scored_frame_new(const VsFrame *frame);
-void vs_scored_frame_free(gpointer scored);
+void vs_scored_frame_free(gpointer data);
 /* Floating. */
 GVariant *vs_scored_frame_pack(const VsScoredFrame *scored);
 /* `frames` has each VsFrame by its name. NULL if `packed` is none of them, or makes no sense. */

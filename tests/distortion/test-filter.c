@@ -126,7 +126,7 @@ static void test_class_of_255(void)
     recode_masks(NULL, 255);
     score((VsDistortionRequest){0});
     SUCCEED(EXPORT, "set", "--ignore-distorted");
-    g_assert_cmpuint(count_value("set/masks/a_2.png", 255), ==, 8 * VS_PAINTED_WIDTH);
+    g_assert_cmpuint(count_value("set/masks/a_2.png", 255), ==, (guint64)8 * VS_PAINTED_WIDTH);
     g_assert_cmpuint(count_value("set/masks/a_2.png", 254), ==, MARKED);
 }
 

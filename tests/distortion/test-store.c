@@ -16,7 +16,7 @@
 #define ALL .run = "painted"
 
 /* Indices into the numbering. */
-enum { LIVER, GALLBLADDER, TOOL, NONE = VS_DISTORTION_NO_CLASS };
+enum { LIVER = 0, GALLBLADDER = 1, TOOL = 2, NONE = VS_DISTORTION_NO_CLASS };
 
 static const VsDistortionResult *result_of(VsJob *job)
 {

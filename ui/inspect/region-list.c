@@ -120,8 +120,8 @@ void vs_region_list_show(VsRegionList *self, float score, float threshold, GArra
     g_autofree char *more = g_strdup_printf(
         g_dngettext(GETTEXT_PACKAGE, "and %u smaller region", "and %u smaller regions", rest),
         rest);
-    const char *none = _("No region reaches the threshold.");
-    show_rows(self, count, count == 0 ? none : rest > 0 ? more : NULL);
+    const char *note = rest > 0 ? more : NULL;
+    show_rows(self, count, count > 0 ? note : _("No region reaches the threshold."));
     vs_label_printf(self->score, "%.2f", score);
     vs_label_show(self->verdict,
                   score >= threshold ? _("This frame is distorted") : _("This frame looks sound"));

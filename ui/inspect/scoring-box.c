@@ -36,7 +36,8 @@ static gboolean shows_own_run(VsScoringBox *self)
 
 static guint count_unscored(const VsRunScores *found)
 {
-    return found->basis->frames->len - (found->scores ? vs_scores_frames(found->scores)->len : 0);
+    guint frames = found->basis ? found->basis->frames->len : 0;
+    return frames - (found->scores ? vs_scores_frames(found->scores)->len : 0);
 }
 
 static const char *title_of(const VsRunScores *found)
@@ -57,7 +58,7 @@ static char *describe_scores(const VsRunScores *found)
         return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u frame has not been scored.",
                                            "%u frames have not been scored.", unscored),
                                unscored);
-    if (!vs_scores_have(found->scores, VS_SIGNAL_FEATURES) && !vs_basis_has_weights(found->basis))
+    if (!vs_scores_have(found->scores, VS_SIGNAL_FEATURES) && !vs_basis_has_weights(vs_scores_basis(found->scores)))
         return g_strdup(_("These scores lack the features, which need pretrained weights. Scoring "
                           "again tries to fetch them."));
     return NULL;

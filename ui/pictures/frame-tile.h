@@ -5,8 +5,6 @@
 
 #include "ui/model/frame-list.h"
 
-#include "ui/model/frame-list.h"
-
 #define VS_TYPE_FRAME_TILE (vs_frame_tile_get_type())
 G_DECLARE_FINAL_TYPE(VsFrameTile, vs_frame_tile, VS, FRAME_TILE, GtkWidget)
 

@@ -58,7 +58,8 @@ static char *describe_scores(const VsRunScores *found)
         return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u frame has not been scored.",
                                            "%u frames have not been scored.", unscored),
                                unscored);
-    if (!vs_scores_have(found->scores, VS_SIGNAL_FEATURES) && !vs_basis_has_weights(vs_scores_basis(found->scores)))
+    if (!vs_scores_have(found->scores, VS_SIGNAL_FEATURES) &&
+        !vs_basis_has_weights(vs_scores_basis(found->scores)))
         return g_strdup(_("These scores lack the features, which need pretrained weights. Scoring "
                           "again tries to fetch them."));
     return NULL;

@@ -1,10 +1,10 @@
-foreach name : ['command', 'metrics', 'report']
+foreach name : ['command', 'filter', 'metrics', 'report']
   test(
     'evaluate-' + name,
     executable(
       'test-' + name,
       'test-@0@.c'.format(name),
-      dependencies: [app_driver_dep, stand_ins_dep],
+      dependencies: [app_driver_dep, stand_ins_dep, name == 'filter' ? painted_dep : []],
     ),
     depends: cli,
     env: app_test_env,

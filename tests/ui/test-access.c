@@ -113,6 +113,9 @@ static void test_project(void)
     check_screen("This frame");
     vs_ui_press("c");
     check_screen("Mean score");
+    vs_ui_press("e");
+    check_screen("Not Evaluated Yet");
+    check_dialog("<Control>u", "What Is Measured");
     vs_ui_press("<Alt>4");
     check_screen("What Goes In");
     vs_ui_close();

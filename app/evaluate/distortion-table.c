@@ -58,10 +58,10 @@ void vs_add_distortion_table(VsEvaluation *evaluation)
         }
     }
 
-    g_autofree char *lack =
-        g_strdup_printf(_("These runs had no current distortion scores for these renders: %s. "
-                          "Score them with the “distortion” command, or on the Inspect page, and evaluate again."),
-                        unscored->str);
+    g_autofree char *lack = g_strdup_printf(
+        _("These runs had no current distortion scores for these renders: %s. "
+          "Score them with the “distortion” command, or on the Inspect page, and evaluate again."),
+        unscored->str);
     g_autofree char *frames = vs_sample_text(sample);
 
     if (columns->len == 0) {

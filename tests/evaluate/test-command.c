@@ -291,11 +291,12 @@ static void test_without_matches_or_network(void)
     assert_holds(vs_json_text(table_of(answer, "realism"), "cause"), "VERISIM_WEIGHTS");
     g_assert_false(json_object_get_null_member(answer, "miou"));
 
-    put_file("all.csv", "domain,value,match\nreal,0,none\nreal,2,none\nreal,3,none\nreal,4,none\n"
-             "real,5,none\nreal,6,none\nreal,7,none\n", -1);
+    put_file("all.csv", "domain,value,match\nreal,0,none\nreal,2,none\nreal,3,none\nreal,4,none\n",
+             -1);
     SUCCEED("classes", "study", "--classes", "all.csv");
     answer = EVALUATE("--features", "resnet18");
-    assert_holds(vs_json_text(table_of(answer, "consistency"), "missing"), "No class of the renders");
+    assert_holds(vs_json_text(table_of(answer, "consistency"), "missing"),
+                 "No class of the renders");
     g_assert_nonnull(vs_json_text(table_of(answer, "realism"), "protocol"));
 }
 

@@ -178,10 +178,31 @@ static gboolean digest_samples(VsEvaluation *evaluation, GError **error)
     return TRUE;
 }
 
+static gboolean open_project(VsEvaluation *evaluation, const char *folder, GError **error)
+{
+    evaluation->project = vs_project_open(folder, error);
+    if (evaluation->project)
+        evaluation->snapshot = vs_project_snapshot(evaluation->project, error);
+    return evaluation->snapshot != NULL;
+}
+
+static gboolean choose_frames(VsEvaluation *evaluation, GError **error)
+{
+    if (!choose_renders(evaluation, error))
+        return FALSE;
+    evaluation->numbering = vs_numbering_new(evaluation->snapshot, TRUE);
+    evaluation->segmenter =
+        vs_segmenter_open(vs_project_folder(evaluation->project), evaluation->snapshot);
+    choose_real(evaluation);
+    if (evaluation->options.downstream && evaluation->segmenter->lessons)
+        choose_downstream(evaluation);
+    return digest_samples(evaluation, error);
+}
+
 VsEvaluation *vs_evaluation_new(VsJob *job, VsEngine *engine, const char *project_folder,
                                 const char *const *runs, JsonObject *options, GError **error)
 {
-    g_autoptr(VsEvaluation) evaluation = g_new(VsEvaluation, 1);
+    VsEvaluation *evaluation = g_new(VsEvaluation, 1);
 
     *evaluation = (VsEvaluation){.job = job,
                                  .engine = engine,
@@ -190,20 +211,12 @@ VsEvaluation *vs_evaluation_new(VsJob *job, VsEngine *engine, const char *projec
                                  .contenders = g_ptr_array_new_with_free_func(free_contender)};
     evaluation->report->options = json_object_ref(options);
     vs_job_report(job, _("Opening the runs"), 0, 0);
-    if (vs_evaluate_options_check(&evaluation->options, error))
-        evaluation->project = vs_project_open(project_folder, error);
-    if (evaluation->project)
-        evaluation->snapshot = vs_project_snapshot(evaluation->project, error);
-    if (!evaluation->snapshot || !open_runs(evaluation, runs, error) ||
-        !choose_renders(evaluation, error))
-        return NULL;
-    evaluation->numbering = vs_numbering_new(evaluation->snapshot, TRUE);
-    evaluation->segmenter =
-        vs_segmenter_open(vs_project_folder(evaluation->project), evaluation->snapshot);
-    choose_real(evaluation);
-    if (evaluation->options.downstream && evaluation->segmenter->lessons)
-        choose_downstream(evaluation);
-    return digest_samples(evaluation, error) ? g_steal_pointer(&evaluation) : NULL;
+    if (vs_evaluate_options_check(&evaluation->options, error) &&
+        open_project(evaluation, project_folder, error) && open_runs(evaluation, runs, error) &&
+        choose_frames(evaluation, error))
+        return evaluation;
+    vs_evaluation_free(evaluation);
+    return NULL;
 }
 
 void vs_evaluation_free(VsEvaluation *evaluation)

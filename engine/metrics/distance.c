@@ -177,15 +177,17 @@ gboolean vs_kernel_distance(VsVectors a, VsVectors b, int depth, double *distanc
 {
     g_return_val_if_fail(a.count >= 2 && b.count >= 2, FALSE);
 
-    g_autoptr(Matrix) of_a = matrix_of(a, depth, error);
-    g_autoptr(Matrix) of_b = of_a ? matrix_of(b, depth, error) : NULL;
-    double within_a;
-    double within_b;
-    double between;
+    Matrix *of_a = matrix_of(a, depth, error);
+    Matrix *of_b = of_a ? matrix_of(b, depth, error) : NULL;
+    double within_a = 0;
+    double within_b = 0;
+    double between = 0;
+    const gboolean done = of_b && mean_kernel(of_a, of_a, &within_a, error) &&
+                          mean_kernel(of_b, of_b, &within_b, error) &&
+                          mean_kernel(of_a, of_b, &between, error);
 
-    if (!of_b || !mean_kernel(of_a, of_a, &within_a, error) ||
-        !mean_kernel(of_b, of_b, &within_b, error) || !mean_kernel(of_a, of_b, &between, error))
-        return FALSE;
+    g_free(of_b);
+    g_free(of_a);
     *distance = within_a + within_b - (2 * between);
-    return TRUE;
+    return done;
 }

@@ -10,7 +10,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-enum { LINE_WIDTH = 100, GAP = 3, MAX_STEPS = 100000000 };
+enum { LINE_WIDTH = 100, GAP = 3 };
 
 static GStrv runs;
 static char *out, *preset, *frames, *seed, *features, *steps, *size, *encoder, *class, *limit;
@@ -39,19 +39,6 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-static gboolean read_number(const char *text, const char *option, int least, int most, int *number,
-                            GError **error)
-{
-    gint64 read = 0;
-
-    if (text && !g_ascii_string_to_signed(text, 10, least, most, &read, NULL))
-        return vs_fail(error, VS_ERROR_INVALID_SETTING,
-                       _("%s takes a whole number from %d to %d, not “%s”"), option, least, most,
-                       vs_file_label(text));
-    *number = (int)read;
-    return TRUE;
-}
-
 static gboolean read_limit(double *score, GError **error)
 {
     char *end = NULL;
@@ -65,7 +52,8 @@ static gboolean read_limit(double *score, GError **error)
 
 static gboolean read_options(VsEvaluateOptions *asked, GError **error)
 {
-    int seed_number = 0;
+    guint64 frame_count = 0;
+    guint64 step_count = 0;
 
     *asked = (VsEvaluateOptions){.paper = g_strcmp0(preset, "paper") == 0,
                                  .features = features ? vs_file_label(features) : NULL,
@@ -77,11 +65,12 @@ static gboolean read_options(VsEvaluateOptions *asked, GError **error)
     if (preset && !asked->paper && !g_str_equal(preset, "standard"))
         return vs_fail(error, VS_ERROR_INVALID_SETTING,
                        _("The preset is standard or paper, not “%s”"), vs_file_label(preset));
-    if (!read_number(seed, "--seed", 0, G_MAXINT, &seed_number, error))
+    if (!vs_read_number("--frames", frames, 1, &frame_count, error) ||
+        !vs_read_number("--steps", steps, 1, &step_count, error))
         return FALSE;
-    asked->seed = (guint64)seed_number;
-    return read_number(frames, "--frames", 1, G_MAXINT, &asked->frames, error) &&
-           read_number(steps, "--steps", 1, MAX_STEPS, &asked->steps, error) &&
+    asked->frames = (int)frame_count;
+    asked->steps = (int)step_count;
+    return vs_read_number("--seed", seed, 0, &asked->seed, error) &&
            (!size || vs_size_parse(size, &asked->size, error)) &&
            (!limit || read_limit(&asked->max_distortion, error));
 }

@@ -219,13 +219,9 @@ static void note_seen_videos(VsEvaluation *evaluation, const GPtrArray *learned)
 static char *use_project_segmenter(Consistency *self, GError **error)
 {
     VsEvaluation *evaluation = self->evaluation;
-    const VsEvaluateOptions *options = &evaluation->options;
 
     if (evaluation->segmenter->state != VS_SEGMENTER_READY) {
-        const VsSegmentOptions how = {.steps = options->steps,
-                                      .seed = options->seed,
-                                      .size = options->size,
-                                      .encoder = options->encoder};
+        const VsSegmentOptions how = vs_evaluate_segmenters(&evaluation->options);
 
         vs_job_note(evaluation->job, "%s",
                     evaluation->segmenter->state == VS_SEGMENTER_ABSENT

@@ -3,38 +3,28 @@
 #include "app/evaluate/report-json.h"
 #include "app/project/document.h"
 #include "engine/base/error.h"
-#include "engine/base/file.h"
-#include "engine/nets/deeplab.h"
 
 #include <glib/gi18n-lib.h>
 
-enum { MAX_SIDE = 2048 };
-
-#define RESNETS "resnet18", "resnet34", "resnet50"
-
-static gboolean check_word(const char *word, const char *const *known, GError **error)
+VsSegmentOptions vs_evaluate_segmenters(const VsEvaluateOptions *options)
 {
-    g_autofree char *list = g_strjoinv(", ", (GStrv)known);
-
-    return !word || g_strv_contains(known, word) ||
-           vs_fail(error, VS_ERROR_INVALID_SETTING, _("“%s” is not one of %s"), vs_file_label(word),
-                   list);
-}
-
-static gboolean suits_segmenter(int side)
-{
-    return side % VS_DEEPLAB_SIDE_MULTIPLE == 0 && side <= MAX_SIDE;
+    return (VsSegmentOptions){.steps = options->steps,
+                              .seed = options->seed,
+                              .size = options->size,
+                              .encoder = options->encoder};
 }
 
 gboolean vs_evaluate_options_check(const VsEvaluateOptions *options, GError **error)
 {
-    if (!suits_segmenter(options->size.width) || !suits_segmenter(options->size.height))
-        return vs_fail(error, VS_ERROR_INVALID_SETTING,
-                       _("A segmenter’s sides are multiples of %d, up to %d"),
-                       VS_DEEPLAB_SIDE_MULTIPLE, MAX_SIDE);
-    return check_word(options->features,
-                      (const char *const[]){"fid-inception", RESNETS, "none", NULL}, error) &&
-           check_word(options->encoder, (const char *const[]){RESNETS, NULL}, error);
+    static const char *const networks[] = {"fid-inception", "resnet18", "resnet34",
+                                           "resnet50",      "none",     NULL};
+    const VsSegmentOptions segmenters = vs_evaluate_segmenters(options);
+    g_autofree char *list = g_strjoinv(", ", (GStrv)networks);
+
+    if (options->features && !g_strv_contains(networks, options->features))
+        return vs_fail(error, VS_ERROR_INVALID_SETTING, _("“%s” is not one of %s"),
+                       options->features, list);
+    return vs_segment_options_check(&segmenters, error);
 }
 
 gboolean vs_evaluate_filters(const VsEvaluateOptions *options)

@@ -1,7 +1,7 @@
 /* What a user can ask of an evaluation. */
 #pragma once
 
-#include "engine/base/image.h"
+#include "app/segment/segment.h"
 
 #include <json-glib/json-glib.h>
 
@@ -29,6 +29,7 @@ typedef struct {
 /* Fails with VS_ERROR_INVALID_SETTING. */
 gboolean vs_evaluate_options_check(const VsEvaluateOptions *options, GError **error);
 
+VsSegmentOptions vs_evaluate_segmenters(const VsEvaluateOptions *options);
 gboolean vs_evaluate_filters(const VsEvaluateOptions *options);
 
 /* With what one option implies of another filled in. */

@@ -27,22 +27,22 @@ static const char *encoder_of(const VsEvaluateOptions *options)
 VsSegmenterPlan vs_trial_plan(const VsEvaluation *evaluation, int classes, guint frames)
 {
     const VsEvaluateOptions *options = &evaluation->options;
-    const VsSize shape = ((const VsFrame *)evaluation->segmenter->lessons->learned->pdata[0])->size;
-    VsSegmenterPlan plan = vs_segmenter_plan(classes, shape);
+    const guint64 paper_steps = (((guint64)frames * PAPER_EPOCHS) + PAPER_BATCH - 1) / PAPER_BATCH;
+    VsSegmentOptions asked = vs_evaluate_segmenters(options);
 
-    plan.steps = VS_EVALUATE_STEPS;
+    if (asked.steps == 0)
+        asked.steps = options->paper ? (int)paper_steps : VS_EVALUATE_STEPS;
+
+    VsSegmenterPlan plan = vs_segment_plan(evaluation->segmenter->lessons, &asked);
+
+    plan.classes = classes;
     plan.patches = 0;
-    plan.seed = options->seed;
     if (options->paper) {
-        plan.size = vs_size_shaped_like(shape, PAPER_PIXELS, VS_DEEPLAB_SIDE_MULTIPLE);
         plan.batch = PAPER_BATCH;
-        plan.steps = (int)((((guint64)frames * PAPER_EPOCHS) + PAPER_BATCH - 1) / PAPER_BATCH);
         plan.peak_rate = PAPER_RATE;
+        if (asked.size.width == 0)
+            plan.size = vs_size_shaped_like(plan.size, PAPER_PIXELS, VS_DEEPLAB_SIDE_MULTIPLE);
     }
-    if (options->steps > 0)
-        plan.steps = options->steps;
-    if (options->size.width > 0)
-        plan.size = options->size;
     return plan;
 }
 

@@ -1,5 +1,6 @@
 /* What an evaluation makes of distortion scores that are known in advance. */
 #include "app/evaluate/evaluate.h"
+#include "app/evaluate/sample.h"
 #include "tests/app/driver.h"
 #include "tests/distortion/painted.h"
 #include "tests/support/stand-ins.h"
@@ -61,8 +62,12 @@ static void test_table(void)
 {
     g_autofree char *here = g_get_current_dir();
     const char *project = vs_painted_project(here);
+    g_autoptr(VsProject) opened = vs_project_open(project, NULL);
+    g_autoptr(VsProjectSnapshot) snapshot = vs_project_snapshot(opened, NULL);
+    g_autoptr(GPtrArray) held_out =
+        vs_frames_in_split(&snapshot->domains[VS_SYNTHETIC], VS_SPLIT_TEST);
 
-    SUCCEED("splits", "study", "--train", "b");
+    SUCCEED("splits", "study", "--train", ((const VsFrame *)held_out->pdata[0])->group);
     g_assert_null(vs_job_error(vs_painted_score(project, (VsDistortionRequest){0})));
 
     const VsReport *report = evaluate(0, FALSE);

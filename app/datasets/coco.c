@@ -87,6 +87,15 @@ static gboolean split_of_file(const char *path, VsSplit *split)
     return FALSE;
 }
 
+/* Such as v2/7.png in the file, where only v1/7.png is here. */
+static gboolean is_of_other_video(const char *listed, const VsFrame *frame)
+{
+    g_autofree char *way = g_path_get_dirname(listed), *own = g_path_get_dirname(frame->image_path);
+    g_autofree char *folder = g_path_get_basename(way);
+
+    return vs_ways_conflict(folder, vs_path_name(own));
+}
+
 static VsFrame *find_frame(const Reading *reading, const char *file, const char *name)
 {
     g_autofree char *folder = g_path_get_dirname(file);
@@ -102,6 +111,8 @@ static VsFrame *find_frame(const Reading *reading, const char *file, const char 
         ending += *ending == '/';
         frame = g_hash_table_lookup(reading->frames, ending);
     }
+    if (frame && is_of_other_video(plain, frame))
+        return NULL;
     if (frame || !split_of_file(file, &split))
         return frame;
 

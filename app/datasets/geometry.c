@@ -171,7 +171,7 @@ static void pair_depth(VsSurvey *survey)
 {
     g_autoptr(GPtrArray) frames = vs_survey_frame_paths(survey);
     g_autoptr(GPtrArray) maps = vs_survey_paths(survey, VS_ROLE_DEPTH);
-    g_autoptr(GArray) pairs = vs_pair(frames, maps);
+    g_autoptr(GArray) pairs = vs_pair(frames, maps, NULL);
 
     for (guint i = 0; i < pairs->len; i++) {
         const VsPair *pair = &g_array_index(pairs, VsPair, i);

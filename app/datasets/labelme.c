@@ -54,7 +54,7 @@ static GArray *find_sheets(const VsSurvey *survey)
         if (vs_name_has_extension(survey->documents->pdata[i], "json"))
             g_ptr_array_add(paths, survey->documents->pdata[i]);
 
-    g_autoptr(GArray) pairs = vs_pair(frames, paths);
+    g_autoptr(GArray) pairs = vs_pair(frames, paths, vs_survey_named_folder(survey));
 
     g_array_set_clear_func(sheets, clear_sheet);
     for (guint i = 0; i < pairs->len; i++) {

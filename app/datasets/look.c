@@ -10,6 +10,8 @@
 #include <glib/gi18n-lib.h>
 
 enum { SAMPLES = 7, FEW_VALUES = 16, MOST_VALUES = 100 };
+/* Fewer than one pixel in so many breaks the slope of a smooth picture. */
+enum { SMOOTH = 10 };
 
 /* Pictures of one folder with names of one make. */
 typedef struct {
@@ -19,6 +21,26 @@ typedef struct {
     gboolean suspect;
     guint paired;
 } Series;
+
+static VsPictureLook look_at_shades(const VsMask *mask, VsMaskKind kind, guint32 highest)
+{
+    gsize area = (gsize)mask->width * mask->height, bends = 0;
+
+    if (kind != VS_MASK_GREY)
+        return VS_LOOKS_PHOTO;
+    if (highest > 255)
+        return VS_LOOKS_DEPTH;
+
+    gsize lit = 0;
+
+    for (gsize i = 2; i < area; i++) {
+        const guint32 *value = mask->values + i;
+
+        lit += *value > 0;
+        bends += ABS((int)(value[0] + value[-2] - 2 * value[-1])) > 1;
+    }
+    return bends < lit / SMOOTH ? VS_LOOKS_SMOOTH : VS_LOOKS_PHOTO;
+}
 
 static VsPictureLook look_at(const char *path)
 {
@@ -43,7 +65,7 @@ static VsPictureLook look_at(const char *path)
     if (count == 1)
         return VS_LOOKS_EMPTY;
     if (count > FEW_VALUES && (count > MOST_VALUES || edges >= area / 12))
-        return format.kind == VS_MASK_GREY && highest > 255 ? VS_LOOKS_DEPTH : VS_LOOKS_PHOTO;
+        return look_at_shades(mask, format.kind, highest);
     if (format.kind == VS_MASK_COLOR)
         return VS_LOOKS_COLORS;
     return count == 2 ? VS_LOOKS_BINARY : VS_LOOKS_LEVELS;
@@ -121,14 +143,6 @@ static void add_series(GArray *all, const GPtrArray *pictures)
     }
 }
 
-static gboolean share_folder(const VsPicture *first, const VsPicture *second)
-{
-    gsize length = vs_path_name(first->path) - first->path;
-
-    return strncmp(first->path, second->path, length) == 0 &&
-           vs_path_name(second->path) == second->path + length;
-}
-
 static GArray *find_series(const VsSurvey *survey)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Series));
@@ -140,7 +154,8 @@ static GArray *find_series(const VsSurvey *survey)
 
         if (picture->role != VS_ROLE_FRAME || picture->sure)
             continue;
-        if (folder->len && !share_folder(folder->pdata[0], picture)) {
+        if (folder->len &&
+            !vs_paths_share_folder(((VsPicture *)folder->pdata[0])->path, picture->path)) {
             add_series(all, folder);
             g_ptr_array_set_size(folder, 0);
         }
@@ -207,7 +222,7 @@ static void count_pairs(const VsSurvey *survey, GArray *all)
                             picture->path);
     }
 
-    g_autoptr(GArray) pairs = vs_pair(frames, suspects);
+    g_autoptr(GArray) pairs = vs_pair(frames, suspects, NULL);
 
     for (guint i = 0; i < pairs->len; i++) {
         const char *path = suspects->pdata[g_array_index(pairs, VsPair, i).partner];
@@ -232,7 +247,7 @@ static void convict(VsSurvey *survey, Series *first, const Series *end)
     gboolean all_grey = top == VS_LOOKS_BINARY || top == VS_LOOKS_LEVELS;
 
     for (const Series *series = first; series < end; series++) {
-        gboolean is_depth = series->look == VS_LOOKS_DEPTH;
+        gboolean is_depth = series->look == VS_LOOKS_DEPTH || series->look == VS_LOOKS_SMOOTH;
 
         if (!series->suspect || !(all_grey || (series->paired && paired * 2 >= suspects)))
             continue;

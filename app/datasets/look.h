@@ -10,6 +10,7 @@ typedef enum {
     VS_LOOKS_LEVELS, /* patches of greys or palette entries */
     VS_LOOKS_DEPTH,  /* many 16-bit greys */
     VS_LOOKS_COLORS, /* patches of colours */
+    VS_LOOKS_SMOOTH, /* many 8-bit greys without noise: depth, or a grey render */
     VS_LOOKS_PHOTO,
 } VsPictureLook;
 

@@ -6,11 +6,12 @@
 #include "app/datasets/names.h"
 #include "app/datasets/pairing.h"
 #include "app/datasets/paths.h"
+#include "engine/base/error.h"
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
 
-enum { MOST_SETS = 256, FRAMES_COMPARED = 8 };
+enum { MOST_SETS = 256, FRAMES_COMPARED = 8, SHORTEST_SHIFTED = 3 };
 
 /* Masks that differ from their frames in the same words. */
 typedef struct {
@@ -370,7 +371,7 @@ static GArray *pair_own_half(const VsSurvey *survey, const GPtrArray *masks, GHa
     if (!survey->options.masks)
         g_ptr_array_extend_and_steal(frames, vs_survey_paths(survey, VS_ROLE_OTHER_HALF));
 
-    GArray *pairs = vs_pair(frames, masks);
+    GArray *pairs = vs_pair(frames, masks, vs_survey_named_folder(survey));
 
     for (guint i = 0; i < pairs->len; i++) {
         const VsPair *pair = &g_array_index(pairs, VsPair, i);
@@ -387,7 +388,59 @@ static void report_unpaired(const Choice *choice, GHashTable *paired)
         if (!g_hash_table_contains(paired, choice->masks->pdata[i]))
             vs_dataset_add_problem(choice->survey->dataset, VS_PROBLEM_BAD_MASK,
                                    choice->masks->pdata[i],
-                                   g_strdup(_("No frame has this mask’s name")));
+                                   g_strdup(_("No frame has this mask’s name, or several do")));
+}
+
+/* Whether those from `first` to `last` are all that their folder has of `paths`. */
+static gboolean fill_folder(const GPtrArray *paths, gint64 first, gint64 last)
+{
+    return first >= 0 && last < paths->len &&
+           vs_paths_share_folder(paths->pdata[first], paths->pdata[last]) &&
+           !(first > 0 && vs_paths_share_folder(paths->pdata[first - 1], paths->pdata[first])) &&
+           !(last + 1 < paths->len &&
+             vs_paths_share_folder(paths->pdata[last + 1], paths->pdata[last]));
+}
+
+static gboolean is_numbered_zero(const char *path)
+{
+    g_auto(GStrv) words = vs_name_words(vs_path_name(path));
+    const char *number = "";
+
+    for (char **word = words; *word; word++)
+        number = g_ascii_isdigit(**word) ? *word : number;
+    return g_str_equal(number, "0");
+}
+
+/* As many masks as frames, with one kind counted from 0 and the other from 1, would each go to the
+ * frame next to their own. */
+static gboolean check_numbering(const Choice *choice, GError **error)
+{
+    g_autoptr(GPtrArray) frames = vs_survey_frame_paths(choice->survey);
+    const VsPair *pairs = (const VsPair *)choice->pairs->data;
+
+    for (guint start = 0, count; start < choice->pairs->len; start += count) {
+        gint64 frame = pairs[start].frame, mask = pairs[start].partner;
+
+        for (count = 1; start + count < choice->pairs->len; count++)
+            if (pairs[start + count].frame != frame + count ||
+                pairs[start + count].partner != mask + count)
+                break;
+        for (int lead = 0; count >= SHORTEST_SHIFTED && lead < 2; lead++) {
+            gint64 first_frame = frame - lead, first_mask = mask - !lead;
+
+            if (fill_folder(frames, first_frame, first_frame + count) &&
+                fill_folder(choice->masks, first_mask, first_mask + count) &&
+                is_numbered_zero(lead ? frames->pdata[first_frame]
+                                      : choice->masks->pdata[first_mask]))
+                return vs_fail(error, VS_ERROR_BAD_INPUT,
+                               _("The frames begin with “%s”, and as many masks with “%s”, so they "
+                                 "may be out of step by one. Number them alike, or name the "
+                                 "masks’ folder if equal numbers do belong together"),
+                               vs_file_label(frames->pdata[first_frame]),
+                               vs_file_label(choice->masks->pdata[first_mask]));
+        }
+    }
+    return TRUE;
 }
 
 static gboolean has_plain_set(const Choice *choice)
@@ -415,6 +468,8 @@ gboolean vs_take_masks(VsSurvey *survey, gboolean last_resort, GError **error)
     if (!last_resort && !has_plain_set(&choice))
         return TRUE;
     survey->masks_taken = pairs->len > 0;
+    if (!survey->options.masks && !check_numbering(&choice, error))
+        return FALSE;
     /* A named folder often holds the masks of all splits, so spare ones are no surprise. */
     if (!survey->options.masks)
         report_unpaired(&choice, paired);

@@ -57,8 +57,8 @@ static VsContent word_content(const char *word)
         return VS_CONTENT_MASKS;
     if (is_among(word, WORDS("depth", "depths")))
         return VS_CONTENT_DEPTH;
-    return is_among(word, WORDS("normals", "flow", "occlusion")) ? VS_CONTENT_GEOMETRY
-                                                                 : VS_CONTENT_UNKNOWN;
+    return is_among(word, WORDS("normals", "flow", "occlusion", "disparity")) ? VS_CONTENT_GEOMETRY
+                                                                              : VS_CONTENT_UNKNOWN;
 }
 
 VsContent vs_folder_content(const char *name)
@@ -158,6 +158,81 @@ GStrv vs_name_words(const char *name)
     g_autofree char *key = vs_name_key(name);
 
     return g_strsplit(key, " ", -1);
+}
+
+/* The words of a folder's name that say neither what it holds nor a number. */
+static char *series_of(const char *name, char **numbers)
+{
+    g_auto(GStrv) words = vs_name_words(name);
+    GString *letters = g_string_new(NULL), *digits = g_string_new(NULL);
+
+    for (char **word = words; *word; word++)
+        if (!vs_word_is_role(*word))
+            g_string_append_printf(g_ascii_isdigit(**word) ? digits : letters, "%s ", *word);
+    *numbers = g_string_free_and_steal(digits);
+    return g_string_free_and_steal(letters);
+}
+
+/* 1 if two folders' names are of one video or split, -1 if of two, and 0 if they do not say. */
+static int compare_folders(const char *first, const char *second)
+{
+    g_autofree char *own = NULL, *other = NULL;
+    g_autofree char *series = series_of(first, &own), *other_series = series_of(second, &other);
+    VsSplit split, other_split;
+
+    if (vs_folder_split(first, &split) && vs_folder_split(second, &other_split))
+        return split == other_split ? 1 : -1;
+    if (!*own || !*other || !g_str_equal(series, other_series))
+        return 0;
+    return g_str_equal(own, other) ? 1 : -1;
+}
+
+/* Whether one of `folders` has a rival among `others`, and no like. */
+static gboolean has_rival(GStrv folders, GStrv others)
+{
+    for (char **folder = folders; *folder; folder++) {
+        int lowest = 0, highest = 0;
+
+        for (char **other = others; *other; other++) {
+            int order = compare_folders(*folder, *other);
+
+            lowest = MIN(lowest, order);
+            highest = MAX(highest, order);
+        }
+        if (lowest < 0 && highest == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean vs_ways_conflict(const char *first, const char *second)
+{
+    g_auto(GStrv) own = g_strsplit(first, "/", -1);
+    g_auto(GStrv) other = g_strsplit(second, "/", -1);
+
+    return has_rival(own, other) && has_rival(other, own);
+}
+
+gboolean vs_stems_conflict(const char *first, const char *second)
+{
+    const char *const *const rivals[] = {WORDS("left", "right"), WORDS("train", "val", "test")};
+    g_auto(GStrv) own = vs_name_words(first);
+    g_auto(GStrv) other = vs_name_words(second);
+
+    for (gsize i = 0; i < G_N_ELEMENTS(rivals); i++) {
+        gboolean only_own = FALSE, only_other = FALSE;
+
+        for (const char *const *word = rivals[i]; *word; word++) {
+            gboolean in_own = is_among(*word, (const char *const *)own);
+            gboolean in_other = is_among(*word, (const char *const *)other);
+
+            only_own |= in_own && !in_other;
+            only_other |= in_other && !in_own;
+        }
+        if (only_own && only_other)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 gboolean vs_name_has_extension(const char *name, const char *wanted)

@@ -8,7 +8,7 @@ typedef enum {
     VS_CONTENT_FRAMES,
     VS_CONTENT_MASKS,
     VS_CONTENT_DEPTH,
-    VS_CONTENT_GEOMETRY, /* normals, flow or occlusion */
+    VS_CONTENT_GEOMETRY, /* such as normals or flow */
 } VsContent;
 
 VsContent vs_folder_content(const char *name);
@@ -28,6 +28,11 @@ GStrv vs_name_words(const char *name);
 /* Those between spaces: equal for two spellings of one name. */
 char *vs_name_key(const char *name);
 gboolean vs_name_has_extension(const char *name, const char *wanted);
+
+/* Whether two ways of folders name different videos or splits, as images/v1 and masks/v2 do. */
+gboolean vs_ways_conflict(const char *first, const char *second);
+/* Whether two stems name different sides or splits, as left_7 and right_7 do. */
+gboolean vs_stems_conflict(const char *first, const char *second);
 
 /* Whether a system or an archiver left it behind. */
 gboolean vs_name_is_litter(const char *name);

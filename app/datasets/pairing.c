@@ -9,7 +9,7 @@ enum { MOST_ADDED_WORDS = 5, MOST_WORDS_BESIDE_NUMBERS = 3 };
 
 /* Rules for names and for places, from strict to loose. Each folder of partners is paired by the
  * strictest that fits any of them, so that a loose one never mends a gap with the wrong file. */
-typedef enum { WHOLE_NAME, CORE_NAME, NUMBERS_ONLY, NAME_RULES } NameRule;
+typedef enum { WHOLE_NAME, CORE_NAME, NUMBERS_ONLY, OWN_FOLDER, NAME_RULES } NameRule;
 typedef enum { NUMBERED_PLACE, SHARED_PLACE, ANY_PLACE, PLACE_RULES } PlaceRule;
 
 typedef struct {
@@ -32,6 +32,7 @@ typedef struct {
     PlaceRule place_rule;
     GHashTable *index; /* a frame's index plus 1, or SEVERAL */
     GStringChunk *keys;
+    const char *root, *named;
 } Pairing;
 
 static void clear_folder(gpointer data)
@@ -255,11 +256,30 @@ static void enter(const Pairing *pairing, const Folder *folder, const char *mark
                                                                    : GUINT_TO_POINTER(frame + 1));
 }
 
+/* As in case1/raw.png and case2/raw.png, where the folder is the frame's name. */
+static gboolean is_named_by_folder(const GPtrArray *paths, const Folder *folder)
+{
+    const char *name = vs_path_name(paths->pdata[folder->first]);
+    g_autofree char *stem = vs_path_stem(paths->pdata[folder->first]);
+
+    return folder->end == folder->first + 1 && !strpbrk(stem, "0123456789") &&
+           (vs_folder_content(stem) == VS_CONTENT_FRAMES ||
+            (folder->first > 0 &&
+             g_str_equal(name, vs_path_name(paths->pdata[folder->first - 1]))) ||
+            (folder->end < paths->len &&
+             g_str_equal(name, vs_path_name(paths->pdata[folder->end]))));
+}
+
 static void index_frames(const Pairing *pairing, const Folder *folder)
 {
     const GPtrArray *paths = pairing->frames.paths;
     int leading = 0, trailing = 0;
 
+    if (pairing->name_rule == OWN_FOLDER) {
+        if (is_named_by_folder(paths, folder))
+            enter(pairing, folder, "", folder->path, folder->first);
+        return;
+    }
     if (pairing->name_rule == CORE_NAME)
         find_affixes(&pairing->frames, folder, &leading, &trailing);
     for (guint i = folder->first; i < folder->end; i++) {
@@ -324,6 +344,10 @@ static gpointer find_frame(const Pairing *pairing, const Folder *folder, const c
 
     g_auto(GStrv) words = vs_name_words(stem);
 
+    if (pairing->name_rule == OWN_FOLDER) {
+        *added = vs_name_key(stem);
+        return look_up(pairing, folder, "", folder->path);
+    }
     if (pairing->name_rule != NUMBERS_ONLY)
         return look_up_within(pairing, folder, words, added);
 
@@ -341,26 +365,39 @@ static int compare_with_files(gconstpointer index, gconstpointer folder)
 }
 
 /* A unique name is enough, unless the two lie in different videos. */
-static gboolean may_pair(const Pairing *pairing, const Folder *folder, guint frame)
+static gboolean may_pair(const Pairing *pairing, const Folder *folder, const Folder *home)
 {
-    const GArray *folders = pairing->frames.folders;
-    const Folder *home =
-        bsearch(&frame, folders->data, folders->len, sizeof(Folder), compare_with_files);
     const char *own = folder->places[SHARED_PLACE], *other = home->places[SHARED_PLACE];
+    gboolean is_named = pairing->named && vs_path_is_within(folder->path, pairing->named);
+    g_autofree char *way =
+        vs_path_relative(folder->path, is_named ? pairing->named : pairing->root);
+    g_autofree char *way_home = vs_path_relative(home->path, pairing->root);
 
-    return pairing->place_rule != ANY_PLACE || strstr(own, other) || strstr(other, own);
+    return (pairing->place_rule != ANY_PLACE || strstr(own, other) || strstr(other, own)) &&
+           !vs_ways_conflict(way, way_home);
 }
 
 static void pair_folder(const Pairing *pairing, Folder *folder)
 {
     const GPtrArray *frames = pairing->frames.paths;
+    const GArray *homes = pairing->frames.folders;
+    const Folder *home = NULL;
+    gboolean allowed = FALSE;
 
     for (guint i = folder->first; i < folder->end; i++) {
+        const char *path = pairing->partners.paths->pdata[i];
         g_autofree char *added = NULL;
-        gpointer found = find_frame(pairing, folder, pairing->partners.paths->pdata[i], &added);
+        gpointer found = find_frame(pairing, folder, path, &added);
         guint frame = GPOINTER_TO_UINT(found) - 1;
 
-        if (!found || found == SEVERAL || !may_pair(pairing, folder, frame))
+        if (!found || found == SEVERAL)
+            continue;
+        if (!home || compare_with_files(&frame, home) != 0) {
+            home = bsearch(&frame, homes->data, homes->len, sizeof(Folder), compare_with_files);
+            allowed = may_pair(pairing, folder, home);
+        }
+        if (!allowed || (pairing->name_rule != WHOLE_NAME &&
+                         vs_stems_conflict(vs_path_name(path), vs_path_name(frames->pdata[frame]))))
             continue;
         folder->paired = TRUE;
         do {
@@ -402,7 +439,7 @@ static void clear_side(Side *side)
     g_hash_table_unref(side->names);
 }
 
-GArray *vs_pair(const GPtrArray *frames, const GPtrArray *partners)
+GArray *vs_pair(const GPtrArray *frames, const GPtrArray *partners, const char *named)
 {
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(VsPair));
 
@@ -413,7 +450,7 @@ GArray *vs_pair(const GPtrArray *frames, const GPtrArray *partners)
     g_autofree char *root = g_path_get_dirname(frames->pdata[0]);
     g_autoptr(GHashTable) index = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GStringChunk) keys = g_string_chunk_new(1 << 16);
-    Pairing pairing = {.pairs = pairs, .index = index, .keys = keys};
+    Pairing pairing = {.pairs = pairs, .index = index, .keys = keys, .root = root, .named = named};
 
     list_folders(&pairing.frames, frames, root);
     list_folders(&pairing.partners, partners, root);

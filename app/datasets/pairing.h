@@ -11,5 +11,6 @@ typedef struct {
 } VsPair;
 
 /* A VsPair for each of `partners` that fits one of `frames`, in order of frame. Both are absolute
- * paths, with those of a folder next to each other. */
-GArray *vs_pair(const GPtrArray *frames, const GPtrArray *partners);
+ * paths, with those of a folder next to each other. `named` is the folder that the user gave for
+ * the partners, whose own name then says nothing, or NULL. */
+GArray *vs_pair(const GPtrArray *frames, const GPtrArray *partners, const char *named);

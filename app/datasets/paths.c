@@ -33,6 +33,13 @@ gboolean vs_path_is_within(const char *path, const char *folder)
            (length == 1 || path[length] == '/' || path[length] == '\0');
 }
 
+gboolean vs_paths_share_folder(const char *first, const char *second)
+{
+    gsize length = vs_path_name(first) - first;
+
+    return strncmp(first, second, length) == 0 && vs_path_name(second) == second + length;
+}
+
 char *vs_path_relative(const char *path, const char *folder)
 {
     g_autofree char *common = g_strdup(folder);

@@ -9,6 +9,8 @@ char *vs_path_absolute(const char *path);
 char *vs_path_real(const char *path);
 /* Whether `path` is `folder` or lies below it. Both are absolute. */
 gboolean vs_path_is_within(const char *path, const char *folder);
+/* Whether two absolute paths lie directly in one folder. */
+gboolean vs_paths_share_folder(const char *first, const char *second);
 /* The way from `folder` to `path`, both absolute. g_canonicalize_filename() undoes it. */
 char *vs_path_relative(const char *path, const char *folder);
 /* Shortens `folder` in place until `path` lies within it. */

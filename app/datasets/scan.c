@@ -11,15 +11,17 @@
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/field-of-view.h"
+#include "engine/media/float-map.h"
 #include "engine/media/image-file.h"
 #include "engine/media/out-of-body.h"
+#include "engine/media/raster.h"
 
 #include <glib/gi18n-lib.h>
 
 /* What reading one frame's files gave. */
 typedef struct {
     VsFrame *frame;
-    GError *image_error, *mask_error;
+    GError *image_error, *mask_error, *depth_error;
     GArray *tallies;
     VsMaskKind mask_kind;
 } Finding;
@@ -31,6 +33,7 @@ static void clear_finding(gpointer data)
     g_clear_pointer(&finding->frame, vs_frame_free);
     g_clear_error(&finding->image_error);
     g_clear_error(&finding->mask_error);
+    g_clear_error(&finding->depth_error);
     g_clear_pointer(&finding->tallies, g_array_unref);
 }
 
@@ -61,12 +64,26 @@ static void read_mask(Finding *finding)
     finding->mask_kind = format.kind;
 }
 
+static void read_depth(Finding *finding)
+{
+    const char *path = finding->frame->depth_path, *extension;
+    g_autoptr(GBytes) floats = NULL;
+    g_auto(VsRaster) raster = {0};
+
+    if (vs_float_map_read_bare(path, &floats, &extension, &finding->depth_error) && !floats)
+        vs_raster_read(path, (VsRasterRequest){.exact = TRUE}, &raster, &finding->depth_error);
+}
+
 static void read_frame(guint index, gpointer findings)
 {
     Finding *finding = &g_array_index((GArray *)findings, Finding, index);
 
-    if (read_image(finding) && finding->frame->mask_path)
+    if (!read_image(finding))
+        return;
+    if (finding->frame->mask_path)
         read_mask(finding);
+    if (finding->frame->depth_path)
+        read_depth(finding);
 }
 
 /* A lack of memory is no fault of the file's, so it ends the scan. */
@@ -111,6 +128,12 @@ static gboolean take_finding(const VsSurvey *survey, Finding *finding, GError **
         g_clear_pointer(&frame->mask_path, g_free);
         g_clear_pointer(&frame->label, g_free);
         g_clear_pointer(&finding->tallies, g_array_unref);
+    }
+    if (finding->depth_error) {
+        if (!report(dataset, VS_PROBLEM_BAD_GEOMETRY, frame->depth_path, &finding->depth_error,
+                    error))
+            return FALSE;
+        g_clear_pointer(&frame->depth_path, g_free);
     }
     if (frame->blank)
         vs_dataset_add_problem(dataset, VS_PROBLEM_BLANK, frame->image_path,

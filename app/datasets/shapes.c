@@ -2,6 +2,7 @@
 
 #include "app/datasets/classes.h"
 #include "engine/base/error.h"
+#include "engine/media/raster.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -273,6 +274,26 @@ static void paint_circle(VsMask *mask, Point centre, Point rim, guint32 value)
     }
 }
 
+/* `text` is a PNG in Base64, whose top left pixel lies at `corner`. */
+static gboolean paint_patch(VsMask *mask, const char *text, Point corner, guint32 value,
+                            GError **error)
+{
+    gsize size = 0;
+    guchar *data = g_base64_decode(text ? text : "", &size);
+    g_autoptr(GBytes) bytes = g_bytes_new_take(data, size);
+    g_auto(VsRaster) patch = {0};
+
+    if (size == 0)
+        return malformed(error);
+    if (!vs_png_decode(bytes, (VsRasterRequest){.exact = TRUE}, &patch, error))
+        return FALSE;
+    for (int y = 0; y < patch.size.height; y++)
+        for (int x = 0; x < patch.size.width; x++)
+            if (vs_raster_get(&patch, ((gsize)y * patch.size.width + x) * patch.channels))
+                paint_row(mask, corner.y + y, corner.x + x, corner.x + x, value);
+    return TRUE;
+}
+
 gboolean vs_paint_labelme(VsMask *mask, JsonNode *shape, guint32 value, GError **error)
 {
     g_autoptr(GArray) outline = g_array_new(FALSE, FALSE, sizeof(Point));
@@ -296,6 +317,9 @@ gboolean vs_paint_labelme(VsMask *mask, JsonNode *shape, guint32 value, GError *
 
     Point a = g_array_index(outline, Point, 0), b = g_array_index(outline, Point, 1);
 
+    if (g_str_equal(type, "mask"))
+        return paint_patch(mask, vs_node_text(shape, "mask"), (Point){MIN(a.x, b.x), MIN(a.y, b.y)},
+                           value, error);
     if (g_str_equal(type, "circle")) {
         paint_circle(mask, a, b, value);
     } else if (g_str_equal(type, "rectangle") && outline->len == 2) {

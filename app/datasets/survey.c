@@ -73,6 +73,11 @@ GPtrArray *vs_survey_frame_paths(const VsSurvey *survey)
     return paths;
 }
 
+const char *vs_survey_named_folder(const VsSurvey *survey)
+{
+    return survey->options.masks ? survey->dataset->mask_folder : NULL;
+}
+
 gboolean vs_survey_has_labels(const VsSurvey *survey)
 {
     for (guint i = 0; i < survey->dataset->frames->len; i++)

@@ -54,6 +54,8 @@ VsPicture *vs_survey_add_picture(VsSurvey *survey, const char *path, VsRole role
 /* The paths of the pictures of one role, and of the dataset's frames. Both are lent. */
 GPtrArray *vs_survey_paths(const VsSurvey *survey, VsRole role);
 GPtrArray *vs_survey_frame_paths(const VsSurvey *survey);
+/* The folder of the masks that the user named, or NULL. */
+const char *vs_survey_named_folder(const VsSurvey *survey);
 /* Whether any frame has a label yet. */
 gboolean vs_survey_has_labels(const VsSurvey *survey);
 

@@ -171,6 +171,13 @@ static gboolean is_skipped(GStrv row)
     return !*row;
 }
 
+/* Beside a value, the column "class" can only be meant as a name. */
+static void settle_name(VsClassRule *rule)
+{
+    if (rule->value >= 0 && !rule->name && rule->class && vs_class_name_is_fit(rule->class))
+        rule->name = g_steal_pointer(&rule->class);
+}
+
 static gboolean read_row(GArray *rules, guint number, GStrv heading, GStrv row, GError **error)
 {
     VsClassRule *rule = vs_class_rules_add(rules, VS_ANY_DOMAIN);
@@ -189,6 +196,7 @@ static gboolean read_row(GArray *rules, guint number, GStrv heading, GStrv row, 
                             !read_cell(rule, column, i < cells ? row[i] : "", error)))
             return FALSE;
     }
+    settle_name(rule);
     return TRUE;
 }
 
@@ -210,6 +218,11 @@ static gboolean read_table(const char *text, GArray *rules, GError **error)
             continue;
         if (!heading)
             heading = vs_class_value_parse(row[0], &value) ? (GStrv)without_heading : row;
+        if (heading == (GStrv)without_heading && row[1] && vs_class_value_parse(row[1], &value))
+            return vs_fail(error, VS_ERROR_BAD_INPUT,
+                           _("Row %u has two values and no name. For matches, begin the file with "
+                             "the line synthetic,real"),
+                           i + 1);
         if (heading != row && !read_row(rules, i + 1, heading, row, error))
             return FALSE;
     }

@@ -48,8 +48,10 @@ static const VsFrame *claim_group(GHashTable *groups, VsFrame *frame)
     return NULL;
 }
 
-static gboolean claim_groups(const GPtrArray *others, const VsDataset *dataset, GError **error)
+static gboolean claim_groups(const VsIntake *intake, const GPtrArray *others,
+                             const VsDataset *dataset, GError **error)
 {
+    g_autofree char *parted = NULL;
     g_autoptr(GHashTable) groups = groups_of(others, dataset);
     g_autoptr(GHashTable) torn = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) names = g_string_new(NULL);
@@ -57,14 +59,23 @@ static gboolean claim_groups(const GPtrArray *others, const VsDataset *dataset, 
 
     for (guint i = 0; i < dataset->frames->len; i++) {
         VsFrame *frame = dataset->frames->pdata[i];
+        g_autofree char *group = g_strdup(frame->group);
         const VsFrame *other = claim_group(groups, frame);
 
+        if (!parted && !g_str_equal(group, frame->group))
+            parted = g_steal_pointer(&group);
         if (!other || !g_hash_table_add(torn, frame->group))
             continue;
         g_string_append_printf(names, "%s%s", example ? "," : "", frame->group);
         example = frame;
         rival = other;
     }
+    if (parted)
+        g_ptr_array_add(intake->notes,
+                        g_strdup_printf(_("Folders of one name, such as “%s”, are in two splits, "
+                                          "and are taken for different videos. If they are one, "
+                                          "move them into one split."),
+                                        parted));
     return !example ||
            vs_fail(error, VS_ERROR_BAD_INPUT,
                    _("By their names, “%s” (%s) and “%s” (%s) are from one video, which must stay "
@@ -98,12 +109,28 @@ static GHashTable *index_folders(const GPtrArray *stored)
     return frames;
 }
 
+/* A folder such as Video_1 may hold frames cut from the video01 that other frames are named after.
+ */
+static const VsFrame *find_named_video(const char *folder, GHashTable *groups)
+{
+    g_autofree char *key = vs_name_key(folder);
+    const char *number = strrchr(key, ' ');
+    gboolean fits = number && (g_str_has_prefix(key, "video ") || g_str_has_prefix(key, "vid ")) &&
+                    number == strchr(key, ' ');
+    g_autofree char *video =
+        fits ? g_strconcat("video", number[2] ? "" : "0", number + 1, NULL) : g_strdup(folder);
+    const VsFrame *kin = g_hash_table_lookup(groups, video);
+
+    return kin && !kin->group_is_folder ? kin : NULL;
+}
+
 static const VsFrame *find_kin(const VsFrame *frame, GHashTable *groups, GHashTable *folders)
 {
     if (frame->group_is_folder) {
         g_autofree char *folder = g_path_get_dirname(frame->image_path);
+        const VsFrame *kin = g_hash_table_lookup(folders, folder);
 
-        return g_hash_table_lookup(folders, folder);
+        return kin ? kin : find_named_video(frame->group, groups);
     }
 
     /* Frames that were read in an older format have the name's own word as their group. */
@@ -129,7 +156,7 @@ static void assign(const VsIntake *intake, VsSplit named)
         /* A frame that a folder's name holds out is never quietly sent to training. */
         if (kin && (twin || kin->dataset == intake->same || kin->split != VS_SPLIT_TRAIN))
             frame->split = kin->split;
-        if (kin && frame->group_is_folder && kin->group_is_folder)
+        if (kin && frame->group_is_folder)
             g_set_str(&frame->group, kin->group);
         if (intake->source->has_split)
             frame->split = intake->source->split;
@@ -195,7 +222,7 @@ gboolean vs_intake_choose_splits(const VsIntake *intake, VsSplit *stand_in, GErr
         for (guint i = 0; i < staying->len; i++)
             if (vs_dataset_stored(staying->pdata[i])->stand_in)
                 relieve(intake, staying->pdata[i], intake->dataset);
-    return claim_groups(staying, intake->dataset, error);
+    return claim_groups(intake, staying, intake->dataset, error);
 }
 
 gboolean vs_intake_move_part(const VsIntake *intake, GError **error)
@@ -213,7 +240,7 @@ gboolean vs_intake_move_part(const VsIntake *intake, GError **error)
 
         frame->group_is_folder &= !video;
     }
-    if (!claim_groups(intake->stored, whole, error)) {
+    if (!claim_groups(intake, intake->stored, whole, error)) {
         vs_file_blame(intake->dataset->folder, error);
         return FALSE;
     }

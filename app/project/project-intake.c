@@ -3,6 +3,7 @@
 #include "app/datasets/names.h"
 #include "app/datasets/paths.h"
 #include "app/project/intake-splits.h"
+#include "app/project/project-classes.h"
 #include "app/project/project-datasets.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
@@ -135,6 +136,46 @@ static gint64 store(const VsIntake *intake, VsSplit stand_in)
     return id;
 }
 
+/* The class of `now` that an earlier reading had under another value, or NULL. */
+static const VsClass *find_renumbered(const VsClass *class, const VsDataset *now)
+{
+    const VsClass *found = NULL;
+
+    for (guint i = 0; class->named && i < now->classes->len; i++) {
+        const VsClass *other = now->classes->pdata[i];
+
+        if (!other->named || !vs_class_names_equal(other->name, class->name))
+            continue;
+        if (other->value == class->value)
+            return NULL;
+        found = other;
+    }
+    return found;
+}
+
+/* Shapes and files per class are numbered in order of name, so a new label shifts the others.
+ * Their edits follow them, by way of negative values so that none lands on one that has yet to go.
+ */
+static void move_class_edits(VsDatabase *database, const VsDataset *was, const VsDataset *now)
+{
+    static const char *const passes[] = {
+        "UPDATE OR REPLACE class_edits SET value = -1 - ?3 WHERE dataset = ?1 AND value = ?2",
+        "DELETE FROM class_edits WHERE dataset = ?1 AND value = ?3",
+    };
+
+    for (gsize pass = 0; pass < G_N_ELEMENTS(passes); pass++) {
+        for (guint i = 0; i < was->classes->len; i++) {
+            const VsClass *class = was->classes->pdata[i], *moved = find_renumbered(class, now);
+
+            if (moved)
+                vs_database_run(database, passes[pass],
+                                VS_VALUES(VS_NUMBER(was->id), VS_NUMBER(class->value),
+                                          VS_NUMBER(moved->value)));
+        }
+    }
+    vs_database_run(database, "UPDATE class_edits SET value = -1 - value WHERE value < 0", NULL);
+}
+
 gint64 vs_intake(VsDatabase *database, const VsDatasetSource *source, VsDataset *dataset,
                  GPtrArray *notes, GError **error)
 {
@@ -160,6 +201,7 @@ gint64 vs_intake(VsDatabase *database, const VsDatasetSource *source, VsDataset 
         if (other == same || shared == other->frames->len ||
             (shared > 0 && vs_path_is_within(other->folder, dataset->folder))) {
             dataset->id = dataset->id ? dataset->id : other->id;
+            move_class_edits(database, other, dataset);
             vs_dataset_forget(database, other->id, dataset->id);
         } else if (shared > 0) {
             return vs_fail(error, VS_ERROR_BAD_INPUT,

@@ -149,6 +149,7 @@ static void test_bad_files(void)
         {"value,name\n2,a\n2,b", "two names"},
         {"value,name\n77,a", "No mask has"},
         {"value,name\n2,a\n-1,b", "“-1” is not"},
+        {"2,7\n3,9", "synthetic,real"},
         {"value,color\n2,red", "not a colour"},
         {"value,ignored\n2,perhaps", "yes or no"},
         {"class,name\ntip,a\nspleen,b", "no class “spleen”"},
@@ -326,6 +327,28 @@ static void test_known_pair(void)
                    tool);
 }
 
+static void test_class_column_beside_values(void)
+{
+    VsProject *project = new_pair();
+
+    edit_classes(project, "id,class\n2,jaw");
+    g_assert_cmpstr(classes_of(project, VS_SYNTHETIC), ==, "liver, jaw, shaft");
+}
+
+static void test_edits_follow_shifted_values(void)
+{
+    VsProject *project = new_pair();
+    const char *drawn = place(folder, "drawn");
+
+    edit(project, vs_edit_remove(VS_REAL, "frames"));
+    put_files(drawn, "1.png masks/fat/1.png=255,0,0 masks/tool/1.png=0,255,0");
+    add_folder(project, VS_REAL, drawn, NULL);
+    edit_classes(project, "domain,class,name,ignored\nreal,fat,,yes\nreal,tool,shaft,");
+    put_files(drawn, "masks/blood/1.png=0,0,255");
+    add_folder(project, VS_REAL, drawn, NULL);
+    g_assert_cmpstr(classes_of(project, VS_REAL), ==, "background, blood, [fat], shaft");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -343,5 +366,7 @@ int main(int argc, char **argv)
     g_test_add_func("/class-edits/unnamed-beside-a-known-dataset",
                     test_unnamed_beside_a_known_dataset);
     g_test_add_func("/class-edits/known-pair", test_known_pair);
+    g_test_add_func("/class-edits/class-column-beside-values", test_class_column_beside_values);
+    g_test_add_func("/class-edits/follow-shifted-values", test_edits_follow_shifted_values);
     return g_test_run();
 }

@@ -99,7 +99,19 @@ static void test_pfeiffer(void)
     const char *folder = made("simulated/p7/inputs/img00001.png stylernd/p7/style_00/img00001.png");
     const char *label = place(folder, "simulated/p7/labels/lbl00001.png");
 
-    put_text(place(folder, "simulated/p7/depths/depth00001.exr"), "v/1");
+    /* Four floats, by FFmpeg. */
+    char depth[] =
+        "di8xAQIAAABjaGFubmVscwBjaGxpc3QAEwAAAFkAAgAAAAAAAAABAAAAAQAAAABjb21wcmVzc2lvbgBjb21wcmVz"
+        "c2lvbgABAAAAAGRhdGFXaW5kb3cAYm94MmkAEAAAAAAAAAAAAAAAAQAAAAEAAABkaXNwbGF5V2luZG93AGJveDJp"
+        "ABAAAAAAAAAAAAAAAAEAAAABAAAAbGluZU9yZGVyAGxpbmVPcmRlcgABAAAAAHNjcmVlbldpbmRvd0NlbnRlcgB2"
+        "MmYACAAAAAAAAAAAAAAAc2NyZWVuV2luZG93V2lkdGgAZmxvYXQABAAAAAAAgD9waXhlbEFzcGVjdFJhdGlvAGZs"
+        "b2F0AAQAAAAAAIA/ZnJhbWVzUGVyU2Vjb25kAHJhdGlvbmFsAAgAAAAZAAAAAQAAAGdhbW1hAGZsb2F0AAQAAAAA"
+        "AIA/d3JpdGVyAHN0cmluZwAEAAAAbGF2YwB0AQAAAAAAAIQBAAAAAAAAAAAAAAgAAAD8APw+/AD8PgEAAAAIAAAA"
+        "/AD8PvwA/D4=";
+    gsize size;
+
+    g_base64_decode_inplace(depth, &size);
+    put_bytes(place(folder, "simulated/p7/depths/depth00001.exr"), depth, size);
     for (int i = 0; i < 2; i++) {
         put_stripes(label, lists[i][0], lists[i][1], lists[i][2]);
 

@@ -41,6 +41,16 @@ static const Case cases[] = {
      "1=masks/ada/1.png 2=-", "missing-mask:2.png bad-mask:2.png"},
     {"not-across-sides", "images/l_1.png images/l_2.png +masks/l_1.png +masks/r_2.png",
      "l_1=masks/l_1.png l_2=-", "missing-mask:l_2.png bad-mask:r_2.png"},
+    {"not-the-only-other-video", "images/v1/1.png +masks/v2/1.png", "1=-", "bad-mask:1.png"},
+    {"not-the-only-other-split", "train/images/1.png +test/masks/1.png", "1=-", "bad-mask:1.png"},
+    {"not-the-only-other-side", "images/left_1.png +masks/right_1.png", "left_1=-",
+     "bad-mask:right_1.png"},
+    {"version-below-a-video", "images/v1/1.png +masks/v1/v2/1.png", "1=masks/v1/v2/1.png", ""},
+    {"folder-per-frame", "a/image.png +a/mask.png b/image.png +b/mask.png",
+     "a_image=a/mask.png b_image=b/mask.png", ""},
+    {"folder-per-frame-by-look", "1/raw.png +1/tools.png 2/raw.png 3/raw.png +3/tools.png",
+     "1_raw=1/tools.png 2_raw=- 3_raw=3/tools.png", "missing-mask:raw.png"},
+    {"no-folder-per-frame", "ada.png +bo_mask.png", "ada=-", "bad-mask:bo_mask.png"},
     {"masks-of-nothing", "p/ada.png +q/bo.png", "ada=-", "bad-mask:bo.png"},
     {"below-a-mask-word", "my_segmentation/images/1.png +my_segmentation/masks/1.png",
      "1=my_segmentation/masks/1.png", ""},
@@ -125,6 +135,47 @@ static void test_depth(void)
         g_assert_cmpstr(list_frames(scan(paths[i], NULL)->frames, "n:d"), ==, "1:- 2:0002.png");
 }
 
+static void test_depth_of_eight_bits(void)
+{
+    const char *folder = made("color/1.png +drawn/1.png");
+    g_autoptr(VsMask) slope = vs_mask_new(96, 64, NULL);
+
+    for (int i = 0; i < 96 * 64; i++)
+        slope->values[i] = 1 + i % 96 + i / 96;
+    put_files(folder, "z/1.png");
+    g_assert_true(vs_mask_write(slope, NULL, place(folder, "z/1.png"), NULL));
+    g_assert_cmpstr(list_frames(scan(folder, NULL)->frames, "n:m:d"), ==, "1:drawn/1.png:1.png");
+}
+
+static void test_damaged_depth(void)
+{
+    const char *folder = made("images/1.png images/2.png depth/2.png=300,400,500");
+
+    put_text(place(folder, "depth/1.png"), "no picture");
+
+    const VsDataset *dataset = scan(folder, NULL);
+
+    g_assert_cmpstr(list_frames(dataset->frames, "n:d"), ==, "1:- 2:2.png");
+    g_assert_cmpstr(list_problems(dataset->problems), ==, "bad-geometry:1.png");
+}
+
+static void test_named_folder_may_have_any_name(void)
+{
+    const char *folder = made("run1/1.png +run2/1.png");
+
+    g_assert_cmpuint(scan(place(folder, "run1"), place(folder, "run2"))->masks, ==, 1);
+}
+
+static void test_out_of_step(gconstpointer files)
+{
+    const char *folder = made(files);
+    g_autoptr(GError) error = NULL;
+
+    g_assert_null(vs_dataset_scan(folder, NULL, NULL, &error));
+    assert_refusal(&error, "0.png", "out of step");
+    g_assert_cmpuint(scan(place(folder, "images"), place(folder, "masks"))->masks, ==, 3);
+}
+
 /* Whatever the folders, affixes and padding, frame n has the mask that holds n. */
 static void test_random_names(void)
 {
@@ -197,6 +248,17 @@ int main(int argc, char **argv)
                          "mask1_gall_bladder.png=0,255,0 mask2_liver.png=0,0,255",
                          test_file_per_class);
     g_test_add_func("/pairing/depth", test_depth);
+    g_test_add_func("/pairing/depth-of-eight-bits", test_depth_of_eight_bits);
+    g_test_add_func("/pairing/damaged-depth", test_damaged_depth);
+    g_test_add_func("/pairing/named-folder", test_named_folder_may_have_any_name);
+    g_test_add_data_func("/pairing/out-of-step/masks-first",
+                         "images/1.png images/2.png images/3.png images/4.png +masks/0.png "
+                         "+masks/1.png +masks/2.png +masks/3.png",
+                         test_out_of_step);
+    g_test_add_data_func("/pairing/out-of-step/frames-first",
+                         "images/0.png images/1.png images/2.png images/3.png +masks/1.png "
+                         "+masks/2.png +masks/3.png +masks/4.png",
+                         test_out_of_step);
     g_test_add_func("/pairing/random-names", test_random_names);
     g_test_add_func("/pairing/numbered-names", test_numbered_names);
     return g_test_run();

@@ -155,6 +155,41 @@ static void test_labelme(void)
     g_assert_cmpstr(stripes_of(scan(folder, NULL), 0), ==, "6,7,255");
 }
 
+static void test_labelme_mask_shape(void)
+{
+    /* By Pillow: 16 pixels square, with the right half set. */
+    static const char patch[] =
+        "iVBORw0KGgoAAAANSUhEUgAAABAAAAAQAQAAAAA3iMLMAAAAEElEQVR4nGNg+M/EwEA8AgAw0gEeOPzk"
+        "WgAAAABJRU5ErkJggg==";
+    static const char form[] = "{\"shapes\": [{\"label\": \"tool\", \"shape_type\": \"mask\", "
+                               "\"points\": [[8,0],[23,15]], \"mask\": \"%s\"}]}";
+    const char *folder = vs_test_folder();
+    g_autofree char *whole = g_strdup_printf(form, patch), *cut = g_strdup_printf(form, "iVBO");
+
+    put_files(folder, "a.png b.png");
+    put_text(place(folder, "a.json"), whole);
+    put_text(place(folder, "b.json"), cut);
+
+    const VsDataset *dataset = scan(folder, NULL);
+    g_autoptr(VsMask) mask = vs_frame_read_mask(dataset->frames->pdata[0], NULL, NULL);
+
+    for (int i = 0; i < SAMPLE_WIDTH * SAMPLE_HEIGHT; i++)
+        g_assert_cmpuint(mask->values[i], ==, i % SAMPLE_WIDTH >= 16);
+    g_assert_cmpstr(list_problems(dataset->problems), ==, "bad-mask:b.json");
+}
+
+static void test_coco_of_another_video(void)
+{
+    const char *folder = vs_test_folder();
+
+    put_files(folder, "v1/a.png v1/b.png");
+    put_coco(place(folder, "all.json"),
+             "{\"id\": 1, \"file_name\": \"v2/a.png\"}, {\"id\": 2, \"file_name\": \"v1/b.png\"}",
+             "{\"id\": 1, \"name\": \"liver\"}",
+             "{\"image_id\": 1, \"category_id\": 1, \"segmentation\": " LEFT "}");
+    g_assert_cmpstr(list_frames(scan(folder, NULL)->frames, "n=m"), ==, "a=- b=all.json");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -163,5 +198,7 @@ int main(int argc, char **argv)
     g_test_add_func("/shapes/coco", test_coco);
     g_test_add_func("/shapes/coco-rivals", test_coco_rivals);
     g_test_add_func("/shapes/labelme", test_labelme);
+    g_test_add_func("/shapes/labelme-mask-shape", test_labelme_mask_shape);
+    g_test_add_func("/shapes/coco-of-another-video", test_coco_of_another_video);
     return g_test_run();
 }

@@ -175,6 +175,20 @@ static void test_equal_names(void)
     g_assert_cmpstr(real_frames(project, "n"), ==, "0 tuesday_0");
 }
 
+static void test_folder_joins_its_video(void)
+{
+    const char *folder = vs_test_folder();
+    VsProject *project = new_study(folder);
+
+    put_files(folder, "public/video01_000001.png public/video02_000001.png cut/Video_1/a.png "
+                      "cut/Video_2/b.png");
+    add_folder(project, VS_REAL, place(folder, "public"), NULL);
+    edit(project, vs_edit_move_groups(VS_REAL, WORDS("video01"), VS_SPLIT_TEST));
+    add_folder(project, VS_REAL, place(folder, "cut"), NULL);
+    g_assert_cmpstr(real_frames(project, "g:s"), ==,
+                    "video01:test video02:train video01:test video02:train");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -187,5 +201,6 @@ int main(int argc, char **argv)
     g_test_add_func("/splits/adding-again", test_adding_again);
     g_test_add_func("/splits/part-with-new-frames", test_part_with_new_frames);
     g_test_add_func("/splits/equal-names", test_equal_names);
+    g_test_add_func("/splits/folder-joins-its-video", test_folder_joins_its_video);
     return g_test_run();
 }

@@ -134,3 +134,41 @@ void vs_health_find_strays(const VsSurvey *survey, const GPtrArray *tallies)
                                    tell_strays(survey, list));
     }
 }
+
+/* The tally whose colour the earlier masks had under another value, and whose value under another
+ * colour, or NULL. */
+static const VsTally *find_swapped(const GArray *tallies, GHashTable *values, GHashTable *colors)
+{
+    for (guint i = 0; i < tallies->len; i++) {
+        const VsTally *tally = &g_array_index(tallies, VsTally, i);
+        const VsTally *by_value = g_hash_table_lookup(values, GUINT_TO_POINTER(tally->value));
+        const VsTally *by_color = g_hash_table_lookup(colors, GUINT_TO_POINTER(tally->color));
+
+        if (by_value && by_color && by_value->color != tally->color)
+            return tally;
+        if (!by_value)
+            g_hash_table_insert(values, GUINT_TO_POINTER(tally->value), (gpointer)tally);
+        if (!by_value && !by_color)
+            g_hash_table_insert(colors, GUINT_TO_POINTER(tally->color), (gpointer)tally);
+    }
+    return NULL;
+}
+
+void vs_health_find_swapped_palettes(VsDataset *dataset, const GPtrArray *tallies)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) colors = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; !dataset->color_masks && i < tallies->len; i++) {
+        const VsTally *tally =
+            tallies->pdata[i] ? find_swapped(tallies->pdata[i], values, colors) : NULL;
+
+        if (tally)
+            vs_dataset_add_problem(
+                dataset, VS_PROBLEM_STRAY_VALUE,
+                ((const VsFrame *)dataset->frames->pdata[i])->mask_path,
+                g_strdup_printf(_("It gives #%06x the value %u, unlike other masks. If the colours "
+                                  "are the classes, save the masks as RGB"),
+                                tally->color, tally->value));
+    }
+}

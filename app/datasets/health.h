@@ -8,3 +8,5 @@ void vs_health_find_duplicates(VsDataset *dataset);
 void vs_health_find_out_of_body(VsSurvey *survey, const GPtrArray *tallies);
 /* Once the classes are described. */
 void vs_health_find_strays(const VsSurvey *survey, const GPtrArray *tallies);
+/* Programs that shrink PNGs give each file a palette of its own, whose indices are no classes. */
+void vs_health_find_swapped_palettes(VsDataset *dataset, const GPtrArray *tallies);

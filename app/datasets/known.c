@@ -56,24 +56,24 @@ const GPtrArray *vs_known_layouts(void)
     return table()->layouts;
 }
 
-JsonNode *vs_known_holder(const VsKnownRule *rule, const char *key)
+static JsonNode *holder_of(const VsKnownRule *rule, const char *key)
 {
     return vs_node_member(rule->entry, key) ? rule->entry : rule->layout->entry;
 }
 
 JsonNode *vs_known_node(const VsKnownRule *rule, const char *key)
 {
-    return vs_node_member(vs_known_holder(rule, key), key);
+    return vs_node_member(holder_of(rule, key), key);
 }
 
 const char *vs_known_text(const VsKnownRule *rule, const char *key)
 {
-    return vs_node_text(vs_known_holder(rule, key), key);
+    return vs_node_text(holder_of(rule, key), key);
 }
 
 gboolean vs_known_flag(const VsKnownRule *rule, const char *key)
 {
-    return vs_node_flag(vs_known_holder(rule, key), key);
+    return vs_node_flag(holder_of(rule, key), key);
 }
 
 static gboolean is_between(JsonNode *match, const char *first, const char *second)

@@ -28,8 +28,7 @@ struct VsKnownRule {
 /* VsKnownLayout. They last, and any thread may read them. */
 const GPtrArray *vs_known_layouts(void);
 
-/* The rule's entry if that has `key`, or else its layout's: what to look `key` up in. */
-JsonNode *vs_known_holder(const VsKnownRule *rule, const char *key);
+/* What the rule has under `key`, or else its layout. */
 JsonNode *vs_known_node(const VsKnownRule *rule, const char *key);
 const char *vs_known_text(const VsKnownRule *rule, const char *key);
 gboolean vs_known_flag(const VsKnownRule *rule, const char *key);

@@ -9,7 +9,7 @@
 
 #include <glib/gi18n-lib.h>
 
-enum { SAMPLES = 7, FEW_VALUES = 16, MOST_VALUES = 100 };
+enum { SAMPLES = 7, SAMPLES_IF_EMPTY = 100, FEW_VALUES = 16, MOST_VALUES = 100 };
 /* Fewer than one pixel in so many breaks the slope of a smooth picture. */
 enum { SMOOTH = 10 };
 
@@ -83,6 +83,10 @@ VsPictureLook vs_pictures_look(const GPtrArray *paths)
         others += own != VS_LOOKS_PHOTO && own != VS_LOOKS_EMPTY;
         look = own == VS_LOOKS_PHOTO ? look : MAX(look, own);
     }
+    /* A rare class leaves most of its masks empty. */
+    count = photos + others == 0 && paths->len > SAMPLES ? MIN(paths->len, SAMPLES_IF_EMPTY) : 0;
+    for (guint i = 0; i < count && look == VS_LOOKS_EMPTY; i++)
+        look = look_at(paths->pdata[(guint64)i * paths->len / count]);
     return photos > 0 && photos >= others ? VS_LOOKS_PHOTO : look;
 }
 

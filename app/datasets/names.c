@@ -102,7 +102,23 @@ VsContent vs_stem_content(const char *stem)
     g_autofree char *first = first_word(stem);
     VsContent content = word_content(last_word(stem));
 
+    /* Not for folders, since Endoscapes keeps its frames in train_seg. */
+    if (is_among(last_word(stem), WORDS("seg", "semseg", "segmask", "lbl", "annotation")))
+        return VS_CONTENT_MASKS;
     return content != VS_CONTENT_UNKNOWN ? content : word_content(first);
+}
+
+char *vs_stem_subject(const char *stem, gboolean *by_product)
+{
+    const char *word = last_word(stem);
+
+    *by_product = is_among(word, WORDS("normal", "overlay", "preview", "vis", "viz"));
+
+    gboolean says_frame = is_among(word, frame_words) || is_among(word, WORDS("color", "colour"));
+    g_autofree char *subject =
+        g_strndup(stem, *by_product || says_frame ? (gsize)(word - stem) : strlen(stem));
+
+    return vs_name_key(subject);
 }
 
 gboolean vs_word_is_role(const char *word)

@@ -18,6 +18,9 @@ char *vs_folder_title(const char *folder);
 char *vs_folder_find_file(const char *folder, const char *name);
 /* By the word that a stem begins or ends with, as in "mask00" and "frame_7_depth". */
 VsContent vs_stem_content(const char *stem);
+/* The key of what a stem is a picture of: "7" for 7_rgb, and for 7_overlay, which may be a
+ * `by_product` of that. */
+char *vs_stem_subject(const char *stem, gboolean *by_product);
 /* Whether a word only says what a file or folder holds, as "img" and "lbl" do. */
 gboolean vs_word_is_role(const char *word);
 /* Above 0 if a word speaks for class masks, as "semantic" does, and below 0 if against. */

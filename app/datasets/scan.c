@@ -227,6 +227,7 @@ static gboolean take_findings(VsSurvey *survey, GArray *findings, GError **error
     if (dataset->masks > 0) {
         vs_classes_describe(dataset, survey->declared, survey->complete);
         vs_health_find_strays(survey, tallies);
+        vs_health_find_swapped_palettes(dataset, tallies);
     }
     return TRUE;
 }

@@ -145,7 +145,7 @@ JsonNode *vs_span_parse(VsSpan value)
     return json_parser_steal_root(parser);
 }
 
-char *vs_span_text(VsSpan value)
+static char *span_text(VsSpan value)
 {
     if (!value.length)
         return NULL;
@@ -168,7 +168,7 @@ char *vs_span_text(VsSpan value)
 
 char *vs_span_member_text(VsSpan object, const char *key)
 {
-    return vs_span_text(vs_span_member(object, key));
+    return span_text(vs_span_member(object, key));
 }
 
 static int side_of(VsSpan object, const char *key)

@@ -29,8 +29,7 @@ VsSpan vs_span_member(VsSpan object, const char *key);
 GArray *vs_span_elements(VsSpan array);
 /* NULL unless it is JSON. */
 JsonNode *vs_span_parse(VsSpan value);
-/* A string's text or a number's digits, which is how ids are compared; else NULL. */
-char *vs_span_text(VsSpan value);
+/* A member's text or a number's digits, which is how ids are compared; else NULL. */
 char *vs_span_member_text(VsSpan object, const char *key);
 /* Sides that are missing are 0. */
 VsSize vs_span_size(VsSpan object, const char *width_key, const char *height_key);

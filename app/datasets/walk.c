@@ -74,6 +74,35 @@ static VsRole role_of(VsContent content, VsRole otherwise)
     return content == VS_CONTENT_UNKNOWN ? otherwise : roles[content];
 }
 
+/* Such as 7_normal beside 7_rgb. Without that frame, the word may as well be a diagnosis. */
+static void pass_over_by_products(const VsSurvey *survey, guint first)
+{
+    g_autoptr(GHashTable) subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) suspects = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    GHashTableIter iter;
+    gpointer suspect, subject;
+
+    for (guint i = first; i < survey->pictures->len; i++) {
+        VsPicture *picture = survey->pictures->pdata[i];
+
+        if (picture->role != VS_ROLE_FRAME)
+            continue;
+
+        g_autofree char *stem = vs_path_stem(picture->path);
+        gboolean by_product;
+        char *key = vs_stem_subject(stem, &by_product);
+
+        if (by_product)
+            g_hash_table_insert(suspects, picture, key);
+        else
+            g_hash_table_add(subjects, key);
+    }
+    g_hash_table_iter_init(&iter, suspects);
+    while (g_hash_table_iter_next(&iter, &suspect, &subject))
+        if (g_hash_table_contains(subjects, subject))
+            ((VsPicture *)suspect)->role = VS_ROLE_OTHER;
+}
+
 static void take_pictures(VsSurvey *survey, const GPtrArray *pictures, Place place)
 {
     /* Names set pictures apart only from others that lack such a name. */
@@ -87,6 +116,7 @@ static void take_pictures(VsSurvey *survey, const GPtrArray *pictures, Place pla
 
         vs_survey_add_picture(survey, path, role)->in_frames = place.in_frames;
     }
+    pass_over_by_products(survey, survey->pictures->len - pictures->len);
 }
 
 /* Such as masks_v2 or instances, which beside images/ and masks/ are more masks. */
@@ -122,6 +152,8 @@ static gboolean enter(const Walk *walk, const char *folder, Place place, GError 
 
     gboolean paired =
         has_folder_of(folders, VS_CONTENT_FRAMES) && has_folder_of(folders, VS_CONTENT_MASKS);
+    gboolean rendered =
+        has_folder_of(folders, VS_CONTENT_FRAMES) && has_folder_of(folders, VS_CONTENT_DEPTH);
 
     if (paired)
         place.role = VS_ROLE_STRAY;
@@ -131,6 +163,8 @@ static gboolean enter(const Walk *walk, const char *folder, Place place, GError 
         g_autofree char *store = g_build_filename(child, "project.db", NULL);
         g_autoptr(GError) cause = NULL;
 
+        if (rendered && g_ascii_strcasecmp(vs_path_name(child), "normal") == 0)
+            continue;
         if (!g_file_test(store, G_FILE_TEST_EXISTS) &&
             !enter(walk, child, place_of_child(vs_path_name(child), place, paired), &cause))
             vs_survey_report(walk->survey, VS_PROBLEM_UNREADABLE, child, cause);

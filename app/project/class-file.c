@@ -206,7 +206,11 @@ static gboolean read_table(const char *text, GArray *rules, GError **error)
     g_autoptr(GRegex) remarks =
         g_regex_new("^#(?![0-9a-f]{6}\\b).*$", G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
     g_autofree char *bare = g_regex_replace_literal(remarks, text, -1, 0, "", 0, NULL);
-    g_autoptr(GPtrArray) rows = vs_table_parse(bare, error);
+    /* Such as "1 liver" and "1: liver". */
+    g_autoptr(GRegex) typed =
+        g_regex_new("^ *(\\d+)(?: *[:=] *| +)([^\\s,;][^,;\\t\\n]*)$", G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *table = g_regex_replace(typed, bare, -1, 0, "\\1,\\2", 0, NULL);
+    g_autoptr(GPtrArray) rows = vs_table_parse(table, error);
     const char *const *without_heading = WORDS("value", "name", "color");
     GStrv heading = NULL;
     int value;
@@ -229,6 +233,46 @@ static gboolean read_table(const char *text, GArray *rules, GError **error)
     return rows != NULL;
 }
 
+static char *cell_of(JsonNode *node)
+{
+    if (JSON_NODE_HOLDS_NULL(node))
+        return g_strdup("");
+    return g_strstrip(json_node_get_value_type(node) == G_TYPE_STRING
+                          ? g_utf8_make_valid(json_node_get_string(node), -1)
+                          : json_to_string(node, FALSE));
+}
+
+/* Names by value, or values by name. */
+static gboolean read_map(GArray *rules, JsonObject *map, GError **error)
+{
+    g_autoptr(GList) keys = json_object_get_members(map);
+
+    for (const GList *key = keys; key; key = key->next) {
+        g_autofree char *cell = cell_of(json_object_get_member(map, key->data));
+        int value;
+        const char *const *heading = vs_class_value_parse(key->data, &value)
+                                         ? WORDS("value", "name")
+                                         : WORDS("name", "value");
+
+        if (!read_row(rules, rules->len + 1, (GStrv)heading, (GStrv)WORDS(key->data, cell), error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Whether all its members are texts or numbers. */
+static gboolean is_map(JsonNode *node)
+{
+    g_autoptr(GList) members = node && JSON_NODE_HOLDS_OBJECT(node)
+                                   ? json_object_get_values(json_node_get_object(node))
+                                   : NULL;
+
+    for (const GList *member = members; member; member = member->next)
+        if (!JSON_NODE_HOLDS_VALUE(member->data))
+            return FALSE;
+    return members != NULL;
+}
+
 static gboolean read_entry(GArray *rules, JsonObject *entry, GError **error)
 {
     g_autoptr(GList) keys = json_object_get_members(entry);
@@ -236,13 +280,10 @@ static gboolean read_entry(GArray *rules, JsonObject *entry, GError **error)
     g_autoptr(GStrvBuilder) row = g_strv_builder_new();
 
     for (const GList *key = keys; key; key = key->next) {
-        JsonNode *node = json_object_get_member(entry, key->data);
-        gboolean is_text = json_node_get_value_type(node) == G_TYPE_STRING;
-        g_autofree char *text = is_text ? g_utf8_make_valid(json_node_get_string(node), -1)
-                                        : json_to_string(node, FALSE);
+        g_autofree char *cell = cell_of(json_object_get_member(entry, key->data));
 
         g_strv_builder_add(heading, key->data);
-        g_strv_builder_add(row, JSON_NODE_HOLDS_NULL(node) ? "" : g_strstrip(text));
+        g_strv_builder_add(row, cell);
     }
 
     g_auto(GStrv) names = g_strv_builder_end(heading);
@@ -259,6 +300,8 @@ static gboolean read_json(const char *text, GArray *rules, GError **error)
                          : root;
     gboolean fits = list && JSON_NODE_HOLDS_ARRAY(list);
 
+    if (!list && is_map(root))
+        return read_map(rules, json_node_get_object(root), error);
     for (guint i = 0; fits && i < json_array_get_length(json_node_get_array(list)); i++) {
         JsonNode *entry = json_array_get_element(json_node_get_array(list), i);
 

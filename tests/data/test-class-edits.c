@@ -327,12 +327,18 @@ static void test_known_pair(void)
                    tool);
 }
 
-static void test_class_column_beside_values(void)
+static void test_lists_as_typed(void)
 {
+    static const char *const texts[] = {
+        "id,class\n2,jaw\n3,long rod", "2 jaw\r\n3  long rod\r\n", "2: jaw\n3 = long rod",
+        "{\"2\": \"jaw\", \"3\": \"long rod\"}", "{\"jaw\": 2, \"long rod\": 3}"};
     VsProject *project = new_pair();
 
-    edit_classes(project, "id,class\n2,jaw");
-    g_assert_cmpstr(classes_of(project, VS_SYNTHETIC), ==, "liver, jaw, shaft");
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++) {
+        edit(project, vs_edit_reset_classes());
+        edit_classes(project, texts[i]);
+        g_assert_cmpstr(classes_of(project, VS_SYNTHETIC), ==, "liver, jaw, long rod");
+    }
 }
 
 static void test_edits_follow_shifted_values(void)
@@ -366,7 +372,7 @@ int main(int argc, char **argv)
     g_test_add_func("/class-edits/unnamed-beside-a-known-dataset",
                     test_unnamed_beside_a_known_dataset);
     g_test_add_func("/class-edits/known-pair", test_known_pair);
-    g_test_add_func("/class-edits/class-column-beside-values", test_class_column_beside_values);
+    g_test_add_func("/class-edits/lists-as-typed", test_lists_as_typed);
     g_test_add_func("/class-edits/follow-shifted-values", test_edits_follow_shifted_values);
     return g_test_run();
 }

@@ -54,6 +54,22 @@ static void test_stray_values(void)
     g_assert_cmpstr(problems_in(folder), ==, "stray-value:b.png");
 }
 
+static void test_swapped_palettes(void)
+{
+    static const VsMaskFormat formats[] = {{VS_MASK_PALETTE, 3, {0, 0xff0000, 0x00ff00}},
+                                           {VS_MASK_PALETTE, 3, {0, 0x00ff00, 0xff0000}},
+                                           {VS_MASK_PALETTE, 3, {0, 0x0000ff, 0xffff00}}};
+    const char *folder = vs_test_folder();
+
+    put_files(folder, "images/0.png images/1.png images/2.png masks/0.png=0,1,2");
+
+    g_autoptr(VsMask) mask = vs_mask_read(place(folder, "masks/0.png"), NULL, NULL);
+
+    for (int i = 0; i < 3; i++)
+        g_assert_true(vs_mask_write(mask, &formats[i], place(folder, "masks/%d.png", i), NULL));
+    g_assert_cmpstr(problems_in(folder), ==, "stray-value:1.png");
+}
+
 static void test_out_of_body(void)
 {
     const char *folder = vs_test_folder();
@@ -112,6 +128,7 @@ int main(int argc, char **argv)
     g_test_add_func("/health/duplicates", test_duplicates);
     g_test_add_func("/health/unreadable-is-listed-once", test_unreadable_is_listed_once);
     g_test_add_func("/health/stray-values", test_stray_values);
+    g_test_add_func("/health/swapped-palettes", test_swapped_palettes);
     g_test_add_func("/health/out-of-body", test_out_of_body);
     g_test_add_func("/health/sixteen-bits-stay-exact", test_sixteen_bits_stay_exact);
     g_test_add_func("/health/too-many-classes", test_too_many_classes);

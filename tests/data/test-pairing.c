@@ -51,6 +51,10 @@ static const Case cases[] = {
     {"folder-per-frame-by-look", "1/raw.png +1/tools.png 2/raw.png 3/raw.png +3/tools.png",
      "1_raw=1/tools.png 2_raw=- 3_raw=3/tools.png", "missing-mask:raw.png"},
     {"no-folder-per-frame", "ada.png +bo_mask.png", "ada=-", "bad-mask:bo_mask.png"},
+    {"by-products", "1_rgb.png 1_normal.png 1_overlay.png +1_seg.png", "1_rgb=1_seg.png", ""},
+    {"folder-of-normals", "rgb/1.png normal/1.png depth/1.png=300,400,500 +semantic/1.png",
+     "1=semantic/1.png", ""},
+    {"normal-as-a-diagnosis", "1_normal.png 2_polyp.png", "1_normal=- 2_polyp=-", ""},
     {"masks-of-nothing", "p/ada.png +q/bo.png", "ada=-", "bad-mask:bo.png"},
     {"below-a-mask-word", "my_segmentation/images/1.png +my_segmentation/masks/1.png",
      "1=my_segmentation/masks/1.png", ""},
@@ -145,6 +149,22 @@ static void test_depth_of_eight_bits(void)
     put_files(folder, "z/1.png");
     g_assert_true(vs_mask_write(slope, NULL, place(folder, "z/1.png"), NULL));
     g_assert_cmpstr(list_frames(scan(folder, NULL)->frames, "n:m:d"), ==, "1:drawn/1.png:1.png");
+}
+
+static void test_few_masks_show_anything(void)
+{
+    const char *beside = vs_test_folder(), *apart = vs_test_folder();
+
+    for (int i = 1; i < 30; i++) {
+        put_picture(place(beside, "%d.png", i));
+        put_picture(place(apart, "a/%d.png", i));
+        put_stripes(place(apart, "b/%d.png", i), 0, i == 2 ? 255 : 0, 0);
+    }
+    put_stripes(place(beside, "2_seg.png"), 0, 255, 0);
+    g_assert_cmpuint(scan(beside, NULL)->frames->len, ==, 29);
+    g_assert_cmpuint(scan(beside, NULL)->masks, ==, 1);
+    g_assert_cmpuint(scan(apart, NULL)->frames->len, ==, 29);
+    g_assert_cmpuint(scan(apart, NULL)->masks, ==, 29);
 }
 
 static void test_damaged_depth(void)
@@ -249,6 +269,7 @@ int main(int argc, char **argv)
                          test_file_per_class);
     g_test_add_func("/pairing/depth", test_depth);
     g_test_add_func("/pairing/depth-of-eight-bits", test_depth_of_eight_bits);
+    g_test_add_func("/pairing/few-masks-show-anything", test_few_masks_show_anything);
     g_test_add_func("/pairing/damaged-depth", test_damaged_depth);
     g_test_add_func("/pairing/named-folder", test_named_folder_may_have_any_name);
     g_test_add_data_func("/pairing/out-of-step/masks-first",

@@ -7,12 +7,12 @@
 #include <glib/gi18n-lib.h>
 
 static char *out;
-static gboolean resample, overwrite;
+static gboolean native, overwrite;
 
 static const GOptionEntry options[] = {
     VS_OPTION("out", &out, "FILE", N_("The file to write: .pth, .onnx or .safetensors")),
-    VS_FLAG("resample", &resample,
-            N_("Make an ONNX model work at the scale that it was trained on, as “translate” does")),
+    VS_FLAG("native", &native,
+            N_("Make an ONNX model work at each picture’s own size, as “translate --native” does")),
     VS_FLAG("overwrite", &overwrite, N_("Replace the file if it exists")),
     G_OPTION_ENTRY_NULL,
 };
@@ -23,7 +23,7 @@ static gboolean run(VsCall *call, GError **error)
         return FALSE;
 
     g_autoptr(VsJob) job =
-        vs_convert_job_new((VsConvertRequest){call->operands[0], out, resample, overwrite});
+        vs_convert_job_new((VsConvertRequest){call->operands[0], out, native, overwrite});
     if (!vs_terminal_run(job, error))
         return FALSE;
 

@@ -16,7 +16,7 @@ static const char *const extensions[] = {"pth", "onnx", "safetensors"};
 
 typedef struct {
     char *model, *out;
-    gboolean resample, overwrite;
+    gboolean native, overwrite;
     Format format;
     VsConvertResult result;
 } Convert;
@@ -28,9 +28,9 @@ static gboolean choose_format(Convert *convert, GError **error)
     for (guint i = 0; dot && i < G_N_ELEMENTS(extensions); i++) {
         if (g_ascii_strcasecmp(dot + 1, extensions[i]) == 0) {
             convert->format = i;
-            return !convert->resample || i == ONNX ||
+            return !convert->native || i != SAFETENSORS ||
                    vs_fail(error, VS_ERROR_INVALID_SETTING,
-                           _("Only an .onnx file can hold the resampling"));
+                           _("A .safetensors file keeps its scale; give --native to “translate”"));
         }
     }
     return vs_fail(error, VS_ERROR_INVALID_SETTING, _("%s must end in .pth, .onnx or .safetensors"),
@@ -58,7 +58,7 @@ static gboolean write_model(const Convert *convert, const VsStateDict *model, GE
     if (!vs_file_make_folder(folder, error))
         return FALSE;
     if (convert->format == ONNX)
-        return vs_onnx_write(model, convert->resample, convert->out, error);
+        return vs_onnx_write(model, convert->native, convert->out, error);
     return (convert->format == PTH ? vs_pth_write : vs_weights_write)(model->tensors, convert->out,
                                                                       error);
 }
@@ -83,7 +83,7 @@ static gboolean run(VsJob *job, gpointer state, GError **error)
         vs_file_blame(source, error);
         return FALSE;
     }
-    if (model->scale.width > 0 && convert->format != SAFETENSORS && !convert->resample)
+    if (model->scale.width > 0 && (convert->format == PTH || convert->native))
         vs_job_note(job,
                     _("The converted model works at each picture’s own size. It was trained at "
                       "%dx%d, and does best on pictures of about that size."),
@@ -110,7 +110,7 @@ VsJob *vs_convert_job_new(VsConvertRequest request)
 
     *convert = (Convert){.model = g_strdup(request.model),
                          .out = g_strdup(request.out),
-                         .resample = request.resample,
+                         .native = request.native,
                          .overwrite = request.overwrite};
     return vs_job_new(&kind, convert);
 }

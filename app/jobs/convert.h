@@ -7,7 +7,7 @@
 typedef struct {
     const char *model;  /* a run folder or a weight file */
     const char *out;    /* its extension names the format: .pth, .onnx or .safetensors */
-    gboolean resample;  /* an ONNX model works at the scale that it was trained on */
+    gboolean native;    /* an ONNX model works at each picture's size, as a .pth always does */
     gboolean overwrite; /* `out` may be replaced, unless it is the model */
 } VsConvertRequest;
 

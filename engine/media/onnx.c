@@ -215,10 +215,9 @@ static const char *at_scale(VsOnnxGraph *graph, const VsStateDict *model, const 
     return resize(graph, round_to_levels(graph, x), sides);
 }
 
-gboolean vs_onnx_write(const VsStateDict *model, gboolean resample, const char *path,
-                       GError **error)
+gboolean vs_onnx_write(const VsStateDict *model, gboolean native, const char *path, GError **error)
 {
-    const gboolean has_scale = model->scale.width > 0, scaled = resample && has_scale;
+    const gboolean has_scale = model->scale.width > 0, scaled = has_scale && !native;
     g_autoptr(VsOnnxGraph) graph = vs_onnx_graph_new();
     g_autofree char *scale = g_strdup_printf("%dx%d", model->scale.width, model->scale.height);
     const char *sides = part_of(graph, NODE("Shape", VS_ONNX_INPUT), ROWS, COLUMNS + 1);

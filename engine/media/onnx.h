@@ -3,7 +3,5 @@
 
 #include "engine/nets/model-file.h"
 
-/* It pads and crops as the translator does. With `resample` it also works at the model's scale, if
- * that has one. */
-gboolean vs_onnx_write(const VsStateDict *model, gboolean resample, const char *path,
-                       GError **error);
+/* It scales, pads and crops as a translator with the same `native` does. */
+gboolean vs_onnx_write(const VsStateDict *model, gboolean native, const char *path, GError **error);

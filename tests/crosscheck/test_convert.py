@@ -76,18 +76,16 @@ def assert_same_picture(values, path, levels=1):
     assert np.abs(values - expected).max() * 127.5 <= levels + 0.01
 
 
-def assert_onnx_translates_alike(model, pictures, folder, resample=False):
-    scale = [] if resample else ["--native"]
+def assert_onnx_translates_alike(model, pictures, folder, scale=(), levels=1):
     verisim("translate", model, pictures, "--out", folder / "t", "--precision", "f32", *scale)
-    verisim("convert", model, "--out", folder / "g.onnx", *["--resample"] * resample)
+    verisim("convert", model, "--out", folder / "g.onnx", *scale)
     onnx.checker.check_model(folder / "g.onnx", full_check=True)
     session = onnxruntime.InferenceSession(folder / "g.onnx")
     assert session.get_inputs()[0].shape == ["batch", 3, "height", "width"]
     assert values_of(folder / "t/w64h48.png").std() > 0.01
     for path in pictures.iterdir():
         (batch,) = session.run(["output"], {"input": values_of(path).repeat(2, axis=0)})
-        # With resampling, a level that rounds the other way passes through the whole network.
-        assert_same_picture(batch[1:], folder / "t" / path.name, levels=3 if resample else 1)
+        assert_same_picture(batch[1:], folder / "t" / path.name, levels)
 
 
 @pytest.mark.parametrize(
@@ -138,6 +136,7 @@ def test_a_run_loads_strictly_into_the_peer(run_folder, pictures, tmp_path):
     assert_same_picture(values.numpy(), tmp_path / picture.name)
 
 
-@pytest.mark.parametrize("resample", [False, True])
-def test_a_run_as_onnx(resample, run_folder, pictures, tmp_path):
-    assert_onnx_translates_alike(run_folder, pictures, tmp_path, resample)
+# With resampling, a level that rounds the other way passes through the whole network.
+@pytest.mark.parametrize("scale, levels", [([], 3), (["--native"], 1)])
+def test_a_run_as_onnx(scale, levels, run_folder, pictures, tmp_path):
+    assert_onnx_translates_alike(run_folder, pictures, tmp_path, scale, levels)

@@ -165,7 +165,7 @@ static void test_convert_overwrites_nothing_unasked(void)
     FAIL(WORDS("the model itself"), "convert", "study/runs/a", "--out", model, "--overwrite");
     FAIL(WORDS("mine.pth", "not a"), "convert", "mine.pth", "--out", "new.onnx");
     MISUSE(".onnx", "convert", model, "--out", "new.txt");
-    MISUSE(".onnx", "convert", model, "--out", "new.pth", "--resample");
+    MISUSE("keeps its scale", "convert", model, "--out", "new.safetensors", "--native");
     g_assert_cmpstr(fingerprint("."), ==, before);
 
     SUCCEED("convert", model, "--out", "mine.pth", "--overwrite");

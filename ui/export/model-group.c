@@ -10,13 +10,13 @@
 
 typedef struct {
     const char *title, *summary, *ending;
-    gboolean resample;
+    gboolean native;
 } Kind;
 
 static const Kind kinds[] = {
     {N_("PyTorch"), N_("For the published CUT code"), "_net_G.pth", FALSE},
-    {N_("ONNX"), N_("Works at each picture’s own size"), ".onnx", FALSE},
-    {N_("ONNX, Resampling"), N_("Works at the trained scale, as the studio does"), ".onnx", TRUE},
+    {N_("ONNX"), N_("Gives the same picture as the studio"), ".onnx", FALSE},
+    {N_("ONNX, Native Size"), N_("Works at each picture’s own size"), ".onnx", TRUE},
     {N_("Safetensors"), N_("Keeps the scale that it was trained at"), ".safetensors", FALSE},
 };
 
@@ -69,7 +69,7 @@ void vs_model_group_save(VsModelGroup *self, const char *path)
     g_autofree char *run = vs_run_folder(vs_study_folder(self->study), item->name);
     g_set_str(&self->path, path);
     VsJob *job = vs_convert_job_new(
-        (VsConvertRequest){run, path, chosen_kind(self)->resample, .overwrite = TRUE});
+        (VsConvertRequest){run, path, chosen_kind(self)->native, .overwrite = TRUE});
     vs_job_slot_start(&self->saving, job, on_saved, self);
     refresh(GTK_WIDGET(self));
 }

@@ -133,7 +133,7 @@ static gboolean run(VsCall *call, GError **error)
                g_dngettext(GETTEXT_PACKAGE, "Wrote %u frame into %s", "Wrote %u frames into %s",
                            written),
                written, vs_file_label(out));
-    vs_tell_fates(call, result->fates);
+    vs_tell_fates(call, result->fates, FALSE);
     return TRUE;
 }
 

@@ -29,7 +29,7 @@ static void describe(VsCall *call, const VsTranslateResult *result)
            g_dngettext(GETTEXT_PACKAGE, "Translated %u picture into %s, in %.3g s",
                        "Translated %u pictures into %s, at %.3g s each", result->images),
            result->images, vs_file_label(out), result->seconds_per_image);
-    vs_tell_fates(call, result->fates);
+    vs_tell_fates(call, result->fates, TRUE);
     if (count > 0)
         vs_say(call,
                g_dngettext(GETTEXT_PACKAGE,

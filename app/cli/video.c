@@ -91,10 +91,10 @@ VsSelection *vs_read_video_translation_options(GError **error)
     return read_options(vs_selection_new_for_translation(), error);
 }
 
-void vs_tell_fates(VsCall *call, const guint *fates)
+void vs_tell_fates(VsCall *call, const guint *fates, gboolean blackened)
 {
     JsonObject *dropped = vs_json_add_object(call->json, "dropped");
-    g_autofree char *text = vs_fates_text(fates);
+    g_autofree char *text = vs_fates_text(fates, blackened);
 
     json_object_set_int_member(dropped, "damaged", fates[VS_FATE_DAMAGED]);
     json_object_set_int_member(dropped, "blank", fates[VS_FATE_BLANK]);

@@ -13,6 +13,6 @@ VsSelection *vs_read_video_translation_options(GError **error);
 gboolean vs_video_options_given(void);
 
 /* Adds to the answer how many frames were dropped, and why. */
-void vs_tell_fates(VsCall *call, const guint *fates);
+void vs_tell_fates(VsCall *call, const guint *fates, gboolean blackened);
 /* `inspect`, for a path that vs_path_is_footage(). */
 gboolean vs_inspect_footage(VsCall *call, const char *path, GError **error);

@@ -54,12 +54,18 @@ static gboolean cut_frame(G_GNUC_UNUSED guint index, gpointer data, GError **err
 
 void vs_announce_masking(VsJob *job, const VsFramePlan *plan)
 {
-    for (guint i = 0; plan->selection->mask_text && i < plan->picks->len; i++) {
-        const VsPick *pick = &g_array_index(plan->picks, VsPick, i);
+    const VsSelection *selection = plan->selection;
 
-        if (pick->numbers->len > 0 && pick->clip->backdrop.text->len > 0)
-            vs_job_note(job, _("Burnt-in text is masked in %s"),
-                        vs_file_label(pick->clip->video->path));
+    for (guint i = 0; i < plan->picks->len; i++) {
+        const VsPick *pick = &g_array_index(plan->picks, VsPick, i);
+        const char *label = vs_file_label(pick->clip->video->path);
+
+        if (pick->numbers->len == 0)
+            continue;
+        if (selection->mask_text && pick->clip->backdrop.text->len > 0)
+            vs_job_note(job, _("Burnt-in text is masked in %s"), label);
+        if (selection->drop_out_of_body && !selection->real && pick->clip->rendered)
+            vs_job_note(job, _("%s looks rendered, so no frame is taken for out of body"), label);
     }
 }
 
@@ -116,7 +122,7 @@ static char *folder_in_project(const char *path, gboolean real, const char *proj
 
 static void tell_outcome(VsJob *job, const VsFramePlan *plan, const guint *fates)
 {
-    g_autofree char *dropped = vs_fates_text(fates);
+    g_autofree char *dropped = vs_fates_text(fates, FALSE);
 
     if (dropped)
         vs_job_note(job, "%s", dropped);
@@ -133,6 +139,7 @@ char *vs_cut_into_project(VsJob *job, const char *path, const VsSelection *selec
     g_autoptr(VsSelection) own =
         selection ? vs_selection_copy(selection) : vs_selection_new_for_training();
 
+    own->real = real;
     own->drop_out_of_body &= real;
 
     g_autofree char *folder = folder_in_project(path, real, project_folder);
@@ -149,7 +156,7 @@ char *vs_cut_into_project(VsJob *job, const char *path, const VsSelection *selec
     return g_steal_pointer(&folder);
 }
 
-char *vs_fates_text(const guint *fates)
+char *vs_fates_text(const guint *fates, gboolean blackened)
 {
     const char *reasons[] = {[VS_FATE_DAMAGED] = _("damaged"),
                              [VS_FATE_BLANK] = _("blank"),
@@ -158,10 +165,20 @@ char *vs_fates_text(const guint *fates)
     g_autoptr(GString) list = g_string_new(NULL);
 
     for (VsFate fate = VS_FATE_KEPT + 1; fate < VS_FATE_COUNT; fate++)
-        if (fates[fate] > 0)
+        if (fates[fate] > 0 && !(blackened && fate == VS_FATE_OUT_OF_BODY))
             g_string_append_printf(list, "%s%u %s", list->len ? ", " : "", fates[fate],
                                    reasons[fate]);
-    return list->len ? g_strdup_printf(_("Frames left out: %s"), list->str) : NULL;
+
+    guint black = blackened ? fates[VS_FATE_OUT_OF_BODY] : 0;
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (list->len > 0)
+        g_string_printf(text, _("Frames left out: %s"), list->str);
+    if (list->len > 0 && black > 0)
+        g_string_append(text, ". ");
+    if (black > 0)
+        g_string_append_printf(text, _("Frames made black, as likely out of body: %u"), black);
+    return text->len > 0 ? g_strdup(text->str) : NULL;
 }
 
 typedef struct {

@@ -23,7 +23,8 @@ VsFramePlan *vs_plan_frames(VsJob *job, const char *path, const VsSelection *sel
 /* Notes the count and the cost of a plan that is to be written into `out`, or fails if it cannot.
  */
 gboolean vs_announce_frames(VsJob *job, const VsFramePlan *plan, const char *out, GError **error);
-/* Notes the videos whose text is masked. The call above does that too. */
+/* Notes the videos whose text is masked, or that are taken for renders. The call above does that
+ * too. */
 void vs_announce_masking(VsJob *job, const VsFramePlan *plan);
 /* Cuts into a folder inside the project, which need not exist yet, and returns that folder. One
  * `path` always gets the same one, which a second cut adds to. `selection` may be NULL. What was
@@ -31,5 +32,6 @@ void vs_announce_masking(VsJob *job, const VsFramePlan *plan);
 char *vs_cut_into_project(VsJob *job, const char *path, const VsSelection *selection, gboolean real,
                           const char *project_folder, GError **error);
 
-/* A sentence on the frames that were dropped, or NULL if none was. */
-char *vs_fates_text(const guint *fates);
+/* A sentence on the frames that were dropped, or NULL if none was. In a translation, those from
+ * out of the body are `blackened` instead. */
+char *vs_fates_text(const guint *fates, gboolean blackened);

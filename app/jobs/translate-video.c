@@ -58,7 +58,12 @@ static double end_of(const VsSelection *selection, const VsPick *pick, guint ind
     return MAX(own, MIN(tick, MIN(selection->to, vs_video_seconds(video))));
 }
 
-/* Black stands in for what must not be shown. Over other gaps, the frame before stays. */
+static VsImage *black_frame(const VsPick *pick, GError **error)
+{
+    return vs_image_new(pick->box.width, pick->box.height, error);
+}
+
+/* Over a gap, the frame before stays. */
 static gboolean encode(const Translation *translation, const VsVideoFrame *frame,
                        const VsImage *result, GError **error)
 {
@@ -66,10 +71,9 @@ static gboolean encode(const Translation *translation, const VsVideoFrame *frame
     gboolean at_an_end = frame->index == 0 || frame->index + 1 == pick->numbers->len;
     g_autoptr(VsImage) black = NULL;
 
-    if (!result && !at_an_end &&
-        (frame->fate == VS_FATE_DUPLICATE || frame->fate == VS_FATE_DAMAGED))
+    if (!result && !at_an_end && frame->fate != VS_FATE_BLANK)
         return TRUE;
-    if (!result && !(black = vs_image_new(pick->box.width, pick->box.height, error)))
+    if (!result && !(black = black_frame(pick, error)))
         return FALSE;
 
     double origin = time_of(pick, 0);
@@ -102,9 +106,13 @@ static gboolean translate_frame(G_GNUC_UNUSED guint index, gpointer data, GError
     if (!vs_frame_source_next(translation->source, &frame, error))
         return FALSE;
 
-    g_autoptr(VsImage) result =
-        frame.image ? vs_model_translate(translation->model, frame.image, error) : NULL;
-    gboolean sound = result || !frame.image;
+    /* Black stands in for what must not be shown, so that each frame has its picture. */
+    gboolean hidden = frame.fate == VS_FATE_OUT_OF_BODY;
+    g_autoptr(VsImage) result = hidden ? black_frame(frame.pick, error)
+                                : frame.image
+                                    ? vs_model_translate(translation->model, frame.image, error)
+                                    : NULL;
+    gboolean sound = result || !(frame.image || hidden);
 
     if (!sound)
         vs_file_blame(frame.pick->clip->video->path, error);

@@ -87,11 +87,15 @@ static void free_skipped(gpointer file)
     g_free(file);
 }
 
-static void skip_problems(VsTranslateResult *result, const GPtrArray *problems)
+/* A doubt about a video skips nothing. */
+static void skip_problems(VsJob *job, VsTranslateResult *result, const GPtrArray *problems)
 {
     for (guint i = 0; i < problems->len; i++) {
         const VsProblem *problem = problems->pdata[i];
-        skip(result, problem->path, problem->cause);
+        if (problem->kind == VS_PROBLEM_OUT_OF_BODY)
+            vs_job_note(job, "%s: %s", vs_file_label(problem->path), problem->cause);
+        else
+            skip(result, problem->path, problem->cause);
     }
 }
 
@@ -100,7 +104,8 @@ static double seconds_each(gint64 start, guint count)
     return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC / count;
 }
 
-static void count_outcomes(VsTranslateResult *result, const VsDataset *dataset, GError **unread)
+static void count_outcomes(VsJob *job, VsTranslateResult *result, const VsDataset *dataset,
+                           GError **unread)
 {
     for (guint i = 0; i < dataset->frames->len; i++) {
         const char *path = ((VsFrame *)dataset->frames->pdata[i])->image_path;
@@ -110,7 +115,7 @@ static void count_outcomes(VsTranslateResult *result, const VsDataset *dataset, 
             result->images++;
         g_clear_error(&unread[i]);
     }
-    skip_problems(result, dataset->problems);
+    skip_problems(job, result, dataset->problems);
 }
 
 /* Hashing a model takes as long as a GPU needs for many pictures, so one process goes without. */
@@ -134,9 +139,9 @@ static gboolean translate_videos(VsJob *job, Translate *translate, VsModel *mode
 
     if (!plan || !vs_translate_frames(job, model, plan, translate->out, result->fates, error))
         return FALSE;
-    result->images = result->fates[VS_FATE_KEPT];
+    result->images = result->fates[VS_FATE_KEPT] + result->fates[VS_FATE_OUT_OF_BODY];
     result->seconds_per_image = seconds_each(start, result->images);
-    skip_problems(result, plan->problems);
+    skip_problems(job, result, plan->problems);
     return TRUE;
 }
 
@@ -165,7 +170,7 @@ static gboolean translate_pictures(VsJob *job, Translate *translate, VsModel *mo
     gboolean done = vs_job_spread(job, team, &items, error) &&
                     vs_team_pool_causes(team, unread, items.count, error);
 
-    count_outcomes(result, dataset, unread);
+    count_outcomes(job, result, dataset, unread);
     if (!done)
         return FALSE;
     if (result->images == 0) {

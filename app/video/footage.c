@@ -141,7 +141,7 @@ static gboolean survey(VsClip *clip, GCancellable *cancellable, GError **error)
     const VsVideo *video = clip->video;
     g_autoptr(VsVideoReader) reader = vs_video_reader_new(video, error);
     g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func((GDestroyNotify)vs_image_unref);
-    guint count = MIN(video->frames, VS_BACKDROP_SAMPLES), outside = 0;
+    guint count = MIN(video->frames, VS_BACKDROP_SAMPLES), outside = 0, mottled = 0;
 
     if (!reader)
         return FALSE;
@@ -160,9 +160,11 @@ static gboolean survey(VsClip *clip, GCancellable *cancellable, GError **error)
         if (!sample)
             return FALSE;
         outside += vs_image_is_out_of_body(frame);
+        mottled += vs_image_is_mottled(frame);
         g_ptr_array_add(samples, sample);
     }
     clip->never_inside = outside > 0 && outside == samples->len;
+    clip->rendered = samples->len > 0 && mottled == 0;
     return vs_backdrop_find(&clip->backdrop, samples, video->size, error) &&
            weigh(clip, samples, error);
 }

@@ -18,6 +18,7 @@ typedef struct {
     VsBackdrop backdrop;
     double bytes_per_pixel; /* of its picture as a PNG */
     gboolean never_inside;  /* no part has the colours of tissue, so colours tell nothing */
+    gboolean rendered;      /* no part is mottled, so it may have any colours */
 } VsClip;
 
 /* It never changes, so any thread may read it. */

@@ -92,15 +92,17 @@ static void add_pick(VsFramePlan *plan, const VsClip *clip, GHashTable *phases,
     const VsSelection *selection = plan->selection;
     const VsBox *picture = &clip->backdrop.picture;
     VsBox whole = {0, 0, clip->video->size.width, clip->video->size.height};
+    gboolean screens = selection->drop_out_of_body && (selection->real || !clip->rendered);
     VsPick pick = {clip, g_array_new(FALSE, FALSE, sizeof(guint)),
-                   selection->crop_bars ? *picture : whole, listed && !listed->whole};
+                   selection->crop_bars ? *picture : whole, listed && !listed->whole,
+                   screens && !clip->never_inside};
     double each = clip->bytes_per_pixel * picture->width * picture->height;
 
     choose(&pick, selection, phases, pick.exact ? listed->numbers : NULL);
     if (phases && clip->phases->len == 0)
         vs_video_problems_add(plan->problems, VS_PROBLEM_UNSUPPORTED, clip->video->path,
                               _("It has no file of phases, and so no frame in the chosen ones"));
-    if (clip->never_inside && selection->drop_out_of_body && pick.numbers->len > 0)
+    if (screens && clip->never_inside && pick.numbers->len > 0)
         vs_video_problems_add(plan->problems, VS_PROBLEM_OUT_OF_BODY, clip->video->path,
                               _("All of it may be from outside the body, or else in unusual "
                                 "colours. No frame is left out for that: look at them"));

@@ -5,9 +5,10 @@
 
 typedef struct {
     const VsClip *clip;
-    GArray *numbers; /* guint, rising */
-    VsBox box;       /* the part of each frame that is kept */
-    gboolean exact;  /* the user named these frames, so none is dropped as a duplicate */
+    GArray *numbers;   /* guint, rising */
+    VsBox box;         /* the part of each frame that is kept */
+    gboolean exact;    /* the user named these frames, so none is dropped as a duplicate */
+    gboolean screened; /* frames that seem to be out of the body are withheld */
 } VsPick;
 
 typedef struct {

@@ -96,10 +96,9 @@ static gboolean is_duplicate(VsFrameSource *source, const VsImage *image)
 
 static VsFate judge(VsFrameSource *source, const VsPick *pick, const VsImage *image)
 {
-    const VsSelection *selection = source->plan->selection;
-    gboolean thins = selection->drop_duplicates && !pick->exact;
+    gboolean thins = source->plan->selection->drop_duplicates && !pick->exact;
 
-    if (selection->drop_out_of_body && !pick->clip->never_inside && vs_image_is_out_of_body(image))
+    if (pick->screened && vs_image_is_out_of_body(image))
         return VS_FATE_OUT_OF_BODY;
     if (thins && vs_image_is_blank(image))
         return VS_FATE_BLANK;

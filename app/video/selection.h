@@ -13,6 +13,7 @@ typedef struct {
     guint cap;                /* frames of each video, evenly spread; 0 for no limit */
     gboolean drop_duplicates; /* and blank frames */
     gboolean crop_bars, mask_text, drop_out_of_body;
+    gboolean real;      /* the user has said so, however it looks */
     VsFootage *footage; /* if not NULL, spares reading its path again */
 } VsSelection;
 

@@ -28,10 +28,11 @@ static void test_colors(void)
     g_assert_true(stripes_are_outside((guint32[]){WALL, STEEL}, 2, 8));
 }
 
-static guint count_outside(const char *folder, const char *pattern, guint files)
+static guint count_if(gboolean (*holds)(const VsImage *), const char *folder, const char *pattern,
+                      guint files)
 {
     g_autofree char *wanted = g_build_filename(folder, pattern, NULL);
-    guint outside = 0;
+    guint count = 0;
     glob_t found;
 
     g_assert_cmpint(glob(wanted, 0, NULL, &found), ==, 0);
@@ -39,10 +40,32 @@ static guint count_outside(const char *folder, const char *pattern, guint files)
     for (gsize i = 0; i < found.gl_pathc; i++) {
         g_autoptr(VsImage) image = vs_image_read(found.gl_pathv[i], NULL);
 
-        outside += vs_image_is_out_of_body(image);
+        count += holds(image);
     }
     globfree(&found);
-    return outside;
+    return count;
+}
+
+static guint count_outside(const char *folder, const char *pattern, guint files)
+{
+    return count_if(vs_image_is_out_of_body, folder, pattern, files);
+}
+
+/* One mottled frame in 15 is enough for a video. */
+static void test_renders_are_told_from_film(void)
+{
+    g_autofree char *data = vs_test_shared_path("data");
+
+    if (!data)
+        return;
+
+    guint real = count_if(vs_image_is_mottled, data, "endoscapes/*_seg/*.jpg", 419) +
+                 count_if(vs_image_is_mottled, data, "cholect50/videos/*/*.png", 60);
+
+    g_test_message("%u of 479 real frames are mottled", real);
+    g_assert_cmpuint(real, >, 479 * 9 / 10);
+    g_assert_cmpuint(count_if(vs_image_is_mottled, data, "endoscapes-renders/*/images/*.png", 237),
+                     ==, 0);
 }
 
 static void test_real_frames(void)
@@ -65,5 +88,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/out-of-body/colors", test_colors);
     g_test_add_func("/out-of-body/real-frames", test_real_frames);
+    g_test_add_func("/out-of-body/renders", test_renders_are_told_from_film);
     return g_test_run();
 }

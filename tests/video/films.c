@@ -59,6 +59,17 @@ VsImage *tissue(VsSize size, int moment)
     return image;
 }
 
+VsImage *filmed_tissue(VsSize size, int moment)
+{
+    VsImage *image = tissue(size, moment);
+    guint8 *green = image->pixels + 1;
+
+    for (int y = 0; y < size.height; y++)
+        for (int x = 0; x < size.width; x++, green += 3)
+            *green = (guint8)(*green * (0.8 + 0.2 * sin(x * 24.0 / size.width + y / 9.0 + moment)));
+    return image;
+}
+
 VsBox write_letters(VsImage *image, int x, int y, int dot, guint32 color)
 {
     static const char *const rows[] = {

@@ -10,6 +10,8 @@ const char *ffmpeg(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Something like tissue, with vessels and glints. Each `moment` is another view of it. */
 VsImage *tissue(VsSize size, int moment);
+/* The same with a hue that varies, as a camera sees it and a plain render lacks. */
+VsImage *filmed_tissue(VsSize size, int moment);
 /* Writes a fixed line of letters, 7 dots high, and returns where. */
 VsBox write_letters(VsImage *image, int x, int y, int dot, guint32 color);
 void fill(VsImage *image, VsBox box, guint32 color);

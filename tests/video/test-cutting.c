@@ -111,7 +111,7 @@ static VsBox letters;
 /* Between bars and under a name: a pause, a look at the drapes, and a black frame. */
 static VsImage *operation(int number)
 {
-    VsImage *frame = tissue((VsSize){256, 144}, number >= 4 && number < 8 ? 4 : number);
+    VsImage *frame = filmed_tissue((VsSize){256, 144}, number >= 4 && number < 8 ? 4 : number);
 
     if (number == 10 || number == 11)
         fill(frame, (VsBox){0, 0, 160, 144}, 0x3878a8);
@@ -157,7 +157,7 @@ static void test_cleaning(void)
 
 static void test_other_colors(void)
 {
-    ffmpeg("-f lavfi -i testsrc=s=160x90:d=1 " QUALITY " pattern.mp4");
+    ffmpeg("-f lavfi -i testsrc=s=160x90:d=1,noise=alls=60:allf=t " QUALITY " pattern.mp4");
 
     JsonObject *answer = SUCCEED("frames", "pattern.mp4", "--out", "frames");
 

@@ -70,7 +70,7 @@ static void test_to_video(void)
 
 static VsImage *odd_with_drapes(int number)
 {
-    VsImage *frame = tissue((VsSize){85, 49}, number);
+    VsImage *frame = filmed_tissue((VsSize){85, 49}, number);
 
     if (number == 2)
         fill(frame, (VsBox){0, 0, 60, 49}, 0x3878a8);
@@ -91,6 +91,41 @@ static void test_out_of_body_is_black(void)
     g_assert_cmpint(picture_at("1.png")->width, ==, 85);
     g_assert_true(vs_image_is_blank(picture_at("2.png")));
     g_assert_cmpint(picture_at("2.png")->pixels[0], <, 4);
+
+    assert_count(SUCCEED("translate", model, "odd.mkv", "--out", "out"), "images", 4);
+    g_assert_cmpint(count_files("out"), ==, 4);
+    g_assert_cmpfloat(mean_difference(picture_at("out/odd_000002.png"), picture_at("2.png"), NULL),
+                      <, 2);
+}
+
+static VsImage *render_with_blue_organ(int number)
+{
+    VsImage *frame = tissue((VsSize){85, 49}, number);
+
+    if (number == 2)
+        fill(frame, (VsBox){0, 0, 60, 49}, 0x3878a8);
+    return frame;
+}
+
+static void test_renders_have_any_color(void)
+{
+    const char *model = tiny_model();
+
+    shoot("sim.mkv", render_with_blue_organ, 4, "-c:v ffv1 -pix_fmt bgr0");
+    assert_count(SUCCEED("translate", model, "sim.mkv", "--out", "out"), "images", 4);
+    ffmpeg("-i sim.mkv -vf select=eq(n\\\\,2) -frames:v 1 third.png");
+    SUCCEED("translate", model, "third.png", "--out", "single");
+    g_assert_cmpstr(fingerprint("single/third.png"), ==, fingerprint("out/sim_000002.png"));
+    assert_count(SUCCEED("frames", "sim.mkv", "--out", "cut", "--rate", "all"), "frames", 4);
+    assert_count(SUCCEED("new", "said", "--synthetic", "cut", "--real", "sim.mkv", "--rate", "all"),
+                 "real", 3);
+
+    ffmpeg("-f lavfi -i color=blue:s=64x48:d=0.2,noise=alls=60:allf=t -c:v ffv1 dye.mkv");
+
+    JsonObject *answer = SUCCEED("translate", model, "dye.mkv", "--out", "dye");
+
+    assert_count(answer, "images", 5);
+    g_assert_cmpuint(objects_of(answer, "skipped")->len, ==, 0);
 }
 
 static void test_full_disk(void)
@@ -111,6 +146,7 @@ int main(int argc, char **argv)
     add_test("/translating/to-frames", test_to_frames);
     add_test("/translating/to-video", test_to_video);
     add_test("/translating/out-of-body-is-black", test_out_of_body_is_black);
+    add_test("/translating/renders-have-any-color", test_renders_have_any_color);
     add_test("/translating/full-disk", test_full_disk);
     return g_test_run();
 }

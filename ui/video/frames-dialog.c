@@ -103,7 +103,8 @@ static char *outcome_text(VsFramesDialog *self, VsJob *job)
     const VsTranslateResult *translated = self->engine ? vs_translate_job_result(job) : NULL;
     const guint *fates = translated ? translated->fates : vs_frames_job_result(job)->fates;
     guint count = translated ? translated->images : fates[VS_FATE_KEPT];
-    g_autofree char *out = vs_path_text(self->out), *dropped = vs_fates_text(fates);
+    g_autofree char *out = vs_path_text(self->out),
+                    *dropped = vs_fates_text(fates, translated != NULL);
     GString *text = g_string_new(NULL);
     g_string_printf(
         text,

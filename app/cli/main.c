@@ -5,6 +5,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <locale.h>
+#include <malloc.h>
 
 static const VsCommand *const commands[] = {
     &vs_doctor_command,     &vs_simulate_command,   &vs_inspect_command,   &vs_frames_command,
@@ -29,12 +30,22 @@ static void print_help(void)
               "usage.\n"));
 }
 
+/* Each frame needs buffers of megabytes for a moment. By default glibc hands them back, and the
+ * kernel then faults them in again page by page. These are the most that glibc goes to by itself.
+ */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}
+
 int main(int argc, char **argv)
 {
     (void)setlocale(LC_ALL, "");
     bindtextdomain(GETTEXT_PACKAGE, VS_LOCALE_DIR);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
+    keep_freed_memory();
     vs_terminal_set_up();
 
     for (guint i = 0; argc > 1 && i < G_N_ELEMENTS(commands); i++)

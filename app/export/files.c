@@ -12,22 +12,14 @@ gboolean vs_export_make_folder(const VsExportWriter *writer, const char *name, G
     return vs_file_make_folder(path, error);
 }
 
-static char *prepare_path(const VsExportWriter *writer, const char *file, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(file);
-
-    return vs_export_make_folder(writer, folder, error)
-               ? g_build_filename(writer->folder, file, NULL)
-               : NULL;
-}
-
 gboolean vs_export_write_bytes(const VsExportWriter *writer, const char *file, GBytes *bytes,
                                GError **error)
 {
-    g_autofree char *path = prepare_path(writer, file, error);
+    g_autofree char *folder = g_path_get_dirname(file);
+    g_autofree char *path = g_build_filename(writer->folder, file, NULL);
 
-    return path &&
-           vs_file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+    return vs_export_make_folder(writer, folder, error) &&
+           vs_file_write_draft(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
 gboolean vs_export_write_text(const VsExportWriter *writer, const char *file, const GString *text,
@@ -41,24 +33,25 @@ gboolean vs_export_write_text(const VsExportWriter *writer, const char *file, co
 gboolean vs_export_write_raster(const VsExportWriter *writer, const VsExportItem *item,
                                 const char *file, const VsRaster *raster, GError **error)
 {
-    g_autofree char *path = prepare_path(writer, file, error);
+    g_autoptr(GBytes) png = item->translated ? vs_png_encode_synthetic(raster, NULL, error)
+                                             : vs_png_encode(raster, error);
 
-    return path && (item->translated ? vs_raster_write_synthetic(raster, NULL, path, error)
-                                     : vs_raster_write(raster, path, error));
+    return png && vs_export_write_bytes(writer, file, png, error);
 }
 
 gboolean vs_export_write_image(const VsExportWriter *writer, const VsExportItem *item,
                                const VsImage *image, GError **error)
 {
     g_autofree char *file = writer->plan->options.format->image_file(item);
-    g_autofree char *path = prepare_path(writer, file, error);
+    const VsRaster raster = vs_image_as_raster(image);
 
-    if (!path)
-        return FALSE;
-    if (g_str_has_suffix(file, ".jpg"))
-        return vs_jpeg_write(image, item->translated ? VS_SYNTHETIC_NOTICE : NULL, path, error);
-    return item->translated ? vs_image_write_synthetic(image, NULL, path, error)
-                            : vs_image_write(image, path, error);
+    if (!g_str_has_suffix(file, ".jpg"))
+        return vs_export_write_raster(writer, item, file, &raster, error);
+
+    g_autoptr(GBytes) jpeg =
+        vs_jpeg_encode(image, item->translated ? VS_SYNTHETIC_NOTICE : NULL, error);
+
+    return jpeg && vs_export_write_bytes(writer, file, jpeg, error);
 }
 
 gboolean vs_export_write_mask(const VsExportWriter *writer, const VsExportLabel *label,

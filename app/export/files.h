@@ -1,5 +1,6 @@
 /* Writing the kinds of file that formats share. Each makes the folders above it, and marks what
- * belongs to a translation as synthetic. No metadata comes from a source. */
+ * belongs to a translation as synthetic. No metadata comes from a source. They are drafts, which
+ * wait for vs_file_settle(). */
 #pragma once
 
 #include "app/export/format.h"

@@ -11,9 +11,6 @@
 
 typedef enum { IMAGE, MASK, DEPTH, PART_COUNT } Part;
 
-/* A frame has more files to wait for than a translation alone. */
-enum { EXTRA_THREADS = 2 };
-
 typedef struct {
     const VsExportWriter *writer;
     VsTranslations *translations;
@@ -132,12 +129,13 @@ gboolean vs_export_frames(VsJob *job, const VsTeam *team, VsTranslations *transl
     const guint count = plan->items->len;
     g_autoptr(VsFrameText) text = find_text(job, plan);
     Batch batch = {writer, translations, text, g_new0(GError *, (gsize)count * PART_COUNT)};
-    VsJobItems items = {_("Exporting"), count,
-                        vs_translations_threads(translations) + EXTRA_THREADS, export_frame,
+    VsJobItems items = {_("Exporting"), count, vs_translations_threads(translations), export_frame,
                         &batch};
-    /* The ranks meet to pool the causes, and so rank 0 then finds all notes. */
+    /* The ranks meet to pool the causes, and so rank 0 then finds all notes. It settles its own
+     * files once it has written the last. */
     gboolean done = check_same_work(team, plan, error) && vs_job_spread(job, team, &items, error) &&
                     vs_notes_flush(writer->notes, error) &&
+                    (team->rank == 0 || vs_file_settle(writer->folder, error)) &&
                     vs_team_pool_causes(team, batch.unread, count * PART_COUNT, error);
 
     drop_unread(plan, batch.unread);

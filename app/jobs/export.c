@@ -108,7 +108,7 @@ static gboolean describe_dataset(VsJob *job, Export *export, VsExportWriter *wri
     origin.key = result->key;
     result->loss = writer->loss;
     return vs_manifest_write(writer, &origin, error) && vs_notes_remove(writer->notes, error) &&
-           vs_job_may_continue(job, error);
+           vs_file_settle(writer->folder, error) && vs_job_may_continue(job, error);
 }
 
 /* Rank 0 owns the folder and describes it. The others only add their frames. */

@@ -55,7 +55,7 @@ static gboolean sync_descriptor(int descriptor)
     return calls->sync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP;
 }
 
-static gboolean write_and_sync(int descriptor, const guint8 *data, gsize size)
+static gboolean write_all(int descriptor, const guint8 *data, gsize size)
 {
     while (size > 0) {
         ssize_t written = calls->write(descriptor, data, size);
@@ -67,7 +67,12 @@ static gboolean write_and_sync(int descriptor, const guint8 *data, gsize size)
         data += written;
         size -= (gsize)written;
     }
-    return sync_descriptor(descriptor);
+    return TRUE;
+}
+
+static gboolean write_and_sync(int descriptor, const guint8 *data, gsize size)
+{
+    return write_all(descriptor, data, size) && sync_descriptor(descriptor);
 }
 
 /* Makes the name `path` last, and not only the content. */
@@ -101,6 +106,25 @@ gboolean vs_file_write(const char *path, const void *data, gsize size, GError **
     if (!done)
         unlink(draft);
     return done;
+}
+
+gboolean vs_file_write_draft(const char *path, const void *data, gsize size, GError **error)
+{
+    g_autofd int descriptor =
+        open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+
+    /* A network file system reports a failed write when the file is closed. */
+    return (descriptor >= 0 && write_all(descriptor, data, size) &&
+            close(g_steal_fd(&descriptor)) == 0) ||
+           fail_to_write(path, error);
+}
+
+gboolean vs_file_settle(const char *folder, GError **error)
+{
+    g_autofd int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+    return (descriptor >= 0 && syncfs(descriptor) == 0 && sync_descriptor(descriptor)) ||
+           fail_to_write(folder, error);
 }
 
 gboolean vs_file_append(const char *path, const void *data, gsize size, GError **error)

@@ -8,6 +8,11 @@
 
 /* Creates or replaces `path` in one step. Its folder must exist. */
 gboolean vs_file_write(const char *path, const void *data, gsize size, GError **error);
+/* For the many files of a folder that is still out of sight, and is thrown away on failure: a draft
+ * is written in place, and reaches the disk only with vs_file_settle(). */
+gboolean vs_file_write_draft(const char *path, const void *data, gsize size, GError **error);
+/* Waits until the drafts that this machine wrote under `folder` have reached the disk. */
+gboolean vs_file_settle(const char *folder, GError **error);
 /* Adds all of `data` or none to the end of `path`, creating it if need be. */
 gboolean vs_file_append(const char *path, const void *data, gsize size, GError **error);
 /* Moves a file or folder in one step, as rename(2) does. */

@@ -1,7 +1,6 @@
 #include "engine/media/jpeg-write.h"
 
 #include "engine/base/error.h"
-#include "engine/base/file.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -55,7 +54,7 @@ static gboolean try_compressing(Encoder *encoder, const VsImage *image, const ch
     return TRUE;
 }
 
-gboolean vs_jpeg_write(const VsImage *image, const char *comment, const char *path, GError **error)
+GBytes *vs_jpeg_encode(const VsImage *image, const char *comment, GError **error)
 {
     Encoder encoder = {0};
     char *file = NULL;
@@ -68,7 +67,8 @@ gboolean vs_jpeg_write(const VsImage *image, const char *comment, const char *pa
 
     jpeg_destroy_compress(&encoder.jpeg);
     (void)fclose(stream);
-    done = done && vs_file_write(path, file, size, error);
-    free(file);
-    return done;
+
+    g_autoptr(GBytes) bytes = g_bytes_new_with_free_func(file, size, free, file);
+
+    return done ? g_steal_pointer(&bytes) : NULL;
 }

@@ -5,4 +5,4 @@
 
 /* At quality 95, with full colour resolution. `comment`, which may be NULL, is its only metadata.
  */
-gboolean vs_jpeg_write(const VsImage *image, const char *comment, const char *path, GError **error);
+GBytes *vs_jpeg_encode(const VsImage *image, const char *comment, GError **error);

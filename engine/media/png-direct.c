@@ -42,9 +42,10 @@ static void add_text(GString *png, const char *key, const char *text)
 
 static void mark_synthetic(GString *png)
 {
-    add_text(png, "Software", "Verisim " VS_VERSION);
-    add_text(png, "Synthetic", "true");
-    add_text(png, "Disclaimer", VS_SYNTHETIC_NOTICE);
+    static const char *const text[] = {VS_SYNTHETIC_TEXT};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(text); i += 2)
+        add_text(png, text[i], text[i + 1]);
 }
 
 /* A zlib stream of one block in deflate's fixed code (RFC 1950 and 1951). */

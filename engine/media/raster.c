@@ -127,10 +127,9 @@ gboolean vs_raster_turn(VsRaster *raster, GError **error)
     return TRUE;
 }
 
-gboolean vs_raster_write(const VsRaster *raster, const char *path, GError **error)
+/* `bytes` is NULL if encoding failed. */
+static gboolean write_encoded(GBytes *bytes, const char *path, GError **error)
 {
-    g_autoptr(GBytes) bytes = vs_png_encode(raster, error);
-
     if (!bytes) {
         vs_file_blame(path, error);
         return FALSE;
@@ -138,8 +137,22 @@ gboolean vs_raster_write(const VsRaster *raster, const char *path, GError **erro
     return vs_file_write(path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }
 
+gboolean vs_raster_write(const VsRaster *raster, const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = vs_png_encode(raster, error);
+
+    return write_encoded(bytes, path, error);
+}
+
 gboolean vs_raster_write_synthetic(const VsRaster *raster, const char *const *text,
                                    const char *path, GError **error)
+{
+    g_autoptr(GBytes) bytes = vs_png_encode_synthetic(raster, text, error);
+
+    return write_encoded(bytes, path, error);
+}
+
+GBytes *vs_png_encode_synthetic(const VsRaster *raster, const char *const *text, GError **error)
 {
     /* IPTC's term for a model's work, which picture libraries and viewers look for. */
     static const char xmp[] =
@@ -152,8 +165,7 @@ gboolean vs_raster_write_synthetic(const VsRaster *raster, const char *const *te
         "</rdf:RDF></x:xmpmeta>";
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
-    g_strv_builder_add_many(builder, "Software", "Verisim " VS_VERSION, "Synthetic", "true",
-                            "Disclaimer", VS_SYNTHETIC_NOTICE, "XML:com.adobe.xmp", xmp, NULL);
+    g_strv_builder_add_many(builder, VS_SYNTHETIC_TEXT, "XML:com.adobe.xmp", xmp, NULL);
     for (; text && *text; text++)
         g_strv_builder_add(builder, *text);
 
@@ -161,5 +173,5 @@ gboolean vs_raster_write_synthetic(const VsRaster *raster, const char *const *te
     VsRaster marked = *raster;
 
     marked.text = (const char *const *)all;
-    return vs_raster_write(&marked, path, error);
+    return vs_png_encode(&marked, error);
 }

@@ -36,6 +36,8 @@ gboolean vs_raster_write(const VsRaster *raster, const char *path, GError **erro
 /* As vs_image_write_synthetic(). */
 gboolean vs_raster_write_synthetic(const VsRaster *raster, const char *const *text,
                                    const char *path, GError **error);
+/* The bytes that it writes. */
+GBytes *vs_png_encode_synthetic(const VsRaster *raster, const char *const *text, GError **error);
 
 static inline gsize vs_raster_pixel_size(const VsRaster *raster)
 {

@@ -69,6 +69,24 @@ static void test_failing_disk(void)
     }
 }
 
+static void test_drafts(void)
+{
+    const char *folder = vs_test_folder(), *path = place(folder, "mask");
+    g_autoptr(GError) error = NULL;
+
+    limit_disk(4);
+    g_assert_false(vs_file_write_draft(path, "longer", 6, &error));
+    assert_failed(&error, G_FILE_ERROR_NOSPC, path);
+
+    vs_file_set_system(&(VsFileSystem){write, fail_to_sync, fail_to_rename});
+    g_assert_true(vs_file_write_draft(path, "new", 3, NULL));
+    g_assert_false(vs_file_settle(folder, &error));
+    vs_file_set_system(NULL);
+    assert_failed(&error, G_FILE_ERROR_IO, folder);
+    g_assert_true(vs_file_settle(folder, NULL));
+    assert_holds(path, "new");
+}
+
 static ssize_t write_haltingly(int descriptor, const void *data, G_GNUC_UNUSED size_t size)
 {
     static int calls;
@@ -120,6 +138,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/file/full-disk", test_full_disk);
     g_test_add_func("/file/failing-disk", test_failing_disk);
+    g_test_add_func("/file/drafts", test_drafts);
     g_test_add_func("/file/interrupted-writes", test_interrupted_writes);
     g_test_add_func("/file/links-are-not-followed", test_links_are_not_followed);
     g_test_add_func("/file/read-limit", test_read_limit);

@@ -25,17 +25,39 @@ static void drop_alpha(VsRaster *raster)
         memmove(raster->samples + i * after, raster->samples + i * before, after);
 }
 
+static gboolean lies_sideways(VsSize size, const VsFrame *frame)
+{
+    return size.width != size.height && size.width == frame->size.height &&
+           size.height == frame->size.width;
+}
+
+/* Like a mask, a map that fits sideways belongs to the picture as that is stored. */
+static gboolean read_upright(const VsFrame *frame, VsRaster *raster, GError **error)
+{
+    if (!vs_raster_read(frame->depth_path, (VsRasterRequest){.exact = TRUE}, raster, error))
+        return FALSE;
+    if (raster->orientation <= 1 && lies_sideways(raster->size, frame)) {
+        g_autoptr(VsImage) image =
+            vs_image_read_turned(frame->image_path, &raster->orientation, error);
+
+        if (!image)
+            return FALSE;
+    }
+    return vs_raster_turn(raster, error);
+}
+
 gboolean vs_export_write_depth(const VsExportWriter *writer, const VsExportItem *item,
                                GError **unread, GError **error)
 {
     const char *path = item->frame->depth_path, *extension = "png";
     g_autoptr(GBytes) source = vs_file_read(path, VS_IMAGE_MAX_FILE_SIZE, unread);
-    g_autoptr(GBytes) bare = source ? vs_png_strip(source, item->translated) : NULL;
+    g_autoptr(GBytes) bare = source && !lies_sideways(vs_png_size(source), item->frame)
+                                 ? vs_png_strip(source, item->translated)
+                                 : NULL;
     g_auto(VsRaster) raster = {0};
 
     if (!source || (!bare && !vs_float_map_read_bare(path, &bare, &extension, unread)) ||
-        (!bare && (!vs_raster_read(path, (VsRasterRequest){.exact = TRUE}, &raster, unread) ||
-                   !vs_raster_turn(&raster, unread))))
+        (!bare && !read_upright(item->frame, &raster, unread)))
         return TRUE;
 
     g_autofree char *name = note_name(item);

@@ -113,10 +113,12 @@ gboolean vs_file_write_draft(const char *path, const void *data, gsize size, GEr
     g_autofd int descriptor =
         open(path, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
 
+    if (descriptor < 0 || !write_all(descriptor, data, size))
+        return fail_to_write(path, error);
+    /* Only a hint to begin, so that little is left to wait for in the end. */
+    (void)sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
     /* A network file system reports a failed write when the file is closed. */
-    return (descriptor >= 0 && write_all(descriptor, data, size) &&
-            close(g_steal_fd(&descriptor)) == 0) ||
-           fail_to_write(path, error);
+    return close(g_steal_fd(&descriptor)) == 0 || fail_to_write(path, error);
 }
 
 gboolean vs_file_settle(const char *folder, GError **error)

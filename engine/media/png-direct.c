@@ -168,6 +168,16 @@ GBytes *vs_png_from_runs(const VsRaster *layout, const GArray *runs, const guint
     return g_string_free_to_bytes(png);
 }
 
+VsSize vs_png_size(GBytes *file)
+{
+    enum { WIDTH = SIGNATURE_SIZE + 8, HEIGHT = WIDTH + 4, END = HEIGHT + 4 };
+    const guint8 *head = g_bytes_get_region(file, 1, 0, END);
+
+    if (!head || memcmp(head, SIGNATURE, SIGNATURE_SIZE) != 0)
+        return (VsSize){0};
+    return (VsSize){(int)get_number(head + WIDTH), (int)get_number(head + HEIGHT)};
+}
+
 GBytes *vs_png_strip(GBytes *file, gboolean synthetic)
 {
     static const char *const kept[] = {"IHDR", "PLTE", "tRNS", "IDAT", "IEND", NULL};

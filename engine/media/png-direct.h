@@ -13,6 +13,9 @@ typedef struct {
 GBytes *vs_png_from_runs(const VsRaster *layout, const GArray *runs, const guint32 *values,
                          gboolean synthetic);
 
+/* Zero unless the file begins as a PNG does. */
+VsSize vs_png_size(GBytes *file);
+
 /* The same compressed pixels, without the file's metadata. NULL unless it is a whole PNG with no
  * EXIF, which might turn it. */
 GBytes *vs_png_strip(GBytes *file, gboolean synthetic);

@@ -2,6 +2,8 @@
 #include "app/datasets/scan.h"
 #include "app/export/format.h"
 #include "engine/base/file.h"
+#include "engine/media/image-file.h"
+#include "engine/media/jpeg-write.h"
 #include "tests/app/driver.h"
 
 static VsDataset *scan(const char *folder)
@@ -169,6 +171,37 @@ static void test_colours(void)
     assert_round_trips(&values[0]);
 }
 
+/* The picture is to be turned clockwise, and its mask and depth are stored as it is. */
+static void test_turned_frame(void)
+{
+    static const char exif[] = "\xff\xe1\0\x22"
+                               "Exif\0\0MM\0*\0\0\0\x08\0\1"
+                               "\1\x12\0\3\0\0\0\1\0\6\0\0\0\0\0\0";
+
+    make_folders();
+
+    g_autoptr(VsImage) image = vs_image_read("camera/images/000000.png", NULL);
+    g_autoptr(GBytes) jpeg = vs_jpeg_encode(image, NULL, NULL);
+    g_autoptr(GString) file =
+        g_string_new_len(g_bytes_get_data(jpeg, NULL), (gssize)g_bytes_get_size(jpeg));
+
+    g_string_insert_len(file, 2, exif, sizeof exif - 1);
+    put_file("camera/images/000000.png", file->str, (gssize)file->len);
+    SUCCEED("new", "study", "--synthetic", "camera", "--real", "plain");
+    TRAIN("a", "--steps", "1");
+    SUCCEED("export", "study", "--run", "a", "--out", "set");
+    for (const char *const *part = WORDS("masks", "depth"); *part; part++) {
+        g_autoptr(VsMask) source = vs_mask_read(text_of("camera/%s/000000.png", *part), NULL, NULL);
+        g_autoptr(VsMask) copy = vs_mask_read(text_of("set/%s/000000.png", *part), NULL, NULL);
+        const int width = source->width, height = source->height;
+
+        g_assert_cmpint(copy->width, ==, height);
+        for (int i = 0; i < width * height; i++)
+            g_assert_cmpuint(copy->values[i % width * height + height - 1 - i / width], ==,
+                             source->values[i]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -177,5 +210,6 @@ int main(int argc, char **argv)
     add_test("/round-trip/16-bits", test_16_bits);
     add_test("/round-trip/binary", test_binary);
     add_test("/round-trip/colours", test_colours);
+    add_test("/round-trip/turned-frame", test_turned_frame);
     return g_test_run();
 }

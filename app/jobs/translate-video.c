@@ -108,10 +108,13 @@ static gboolean translate_frame(G_GNUC_UNUSED guint index, gpointer data, GError
 
     /* Black stands in for what must not be shown, so that each frame has its picture. */
     gboolean hidden = frame.fate == VS_FATE_OUT_OF_BODY;
-    g_autoptr(VsImage) result = hidden ? black_frame(frame.pick, error)
-                                : frame.image
-                                    ? vs_model_translate(translation->model, frame.image, error)
-                                    : NULL;
+    g_autoptr(VsImage) result = NULL;
+
+    if (hidden)
+        result = black_frame(frame.pick, error);
+    else if (frame.image)
+        result = vs_model_translate(translation->model, frame.image, error);
+
     gboolean sound = result || !(frame.image || hidden);
 
     if (!sound)

@@ -12,7 +12,7 @@ enum { VS_IMAGE_MAX_FILE_SIZE = 1 << 30 };
 #define VS_SYNTHETIC_NOTICE "Synthetic: made by a model, and not a true recording"
 /* A PNG's keys and values in turn. */
 #define VS_SYNTHETIC_TEXT                                                                          \
-    "Software", "Verisim " VS_VERSION, "Synthetic", "true", "Disclaimer", VS_SYNTHETIC_NOTICE
+    "Software", ("Verisim " VS_VERSION), "Synthetic", "true", "Disclaimer", VS_SYNTHETIC_NOTICE
 
 /* Whether the file begins as a PNG, a JPEG or a TIFF does. */
 gboolean vs_image_recognize(const char *path);

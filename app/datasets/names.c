@@ -223,10 +223,10 @@ static gboolean has_rival(GStrv folders, GStrv others)
 
 gboolean vs_ways_conflict(const char *first, const char *second)
 {
-    g_auto(GStrv) own = g_strsplit(first, "/", -1);
-    g_auto(GStrv) other = g_strsplit(second, "/", -1);
+    g_auto(GStrv) a = g_strsplit(first, "/", -1);
+    g_auto(GStrv) b = g_strsplit(second, "/", -1);
 
-    return has_rival(own, other) && has_rival(other, own);
+    return has_rival(a, b) && has_rival(b, a);
 }
 
 gboolean vs_stems_conflict(const char *first, const char *second)

@@ -149,21 +149,22 @@ VsMask *vs_numbering_read_mask(const VsNumbering *numbering, const VsFrame *fram
                                VsMaskFormat *format, GError **error)
 {
     g_autoptr(VsMask) mask = vs_frame_read_mask(frame, format, error);
-    const VsClass *class = NULL;
-    guint32 value = 0;
+    gsize area = mask ? (gsize)mask->width * mask->height : 0;
 
-    for (gsize i = 0; mask && i < (gsize)mask->width * mask->height; i++) {
-        if (!class || value != mask->values[i]) {
-            value = mask->values[i];
-            class = vs_numbering_class(numbering, frame->dataset, value);
-        }
+    for (gsize start = 0, end = 0; start < area; start = end) {
+        guint32 *values = mask->values, value = values[start];
+        const VsClass *class = vs_numbering_class(numbering, frame->dataset, value);
+
         if (!class) {
             vs_fail(error, VS_ERROR_BAD_INPUT,
                     _("The mask has gained the value %u. Add its folder again"), value);
             vs_file_blame(frame->mask_path, error);
             return NULL;
         }
-        mask->values[i] = class->value;
+        while (end < area && values[end] == value)
+            end++;
+        for (gsize i = start; class->value != value && i < end; i++)
+            values[i] = class->value;
     }
     if (mask && format && !keeps_values(numbering, frame->dataset))
         *format = (VsMaskFormat){.kind = numbering->color_masks ? VS_MASK_COLOR : VS_MASK_GREY};

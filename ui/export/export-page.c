@@ -190,7 +190,12 @@ static void refresh(GtkWidget *page)
         g_autofree char *model = vs_run_item_model_text(item);
         adw_action_row_set_subtitle(self->run_row, model);
     }
-    vs_preview_sheet_show(self->previews, vs_run_item_usable(item), G_MAXINT);
+
+    VsRunSnapshot *usable = vs_run_item_usable(item);
+    gboolean imported = usable && usable->imported;
+    gtk_widget_set_visible(GTK_WIDGET(self->model_group), !imported);
+    gtk_widget_set_visible(GTK_WIDGET(self->previews), !imported);
+    vs_preview_sheet_show(self->previews, usable, G_MAXINT);
     show_controls(self);
 }
 

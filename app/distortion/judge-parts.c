@@ -47,7 +47,7 @@ VsExhibit *vs_exhibit_new(const VsCourt *court, const VsFrame *frame, const VsIm
                           const VsImage *picture, GError **error)
 {
     g_autoptr(VsMask) numbers = vs_numbering_read_mask(court->numbering, frame, NULL, error);
-    g_autoptr(VsExhibit) exhibit = g_new0(VsExhibit, 1);
+    VsExhibit *exhibit = g_new0(VsExhibit, 1);
 
     if (numbers)
         exhibit->fine_labels = labels_at(court, numbers, court->picture_size, error);
@@ -57,8 +57,8 @@ VsExhibit *vs_exhibit_new(const VsCourt *court, const VsFrame *frame, const VsIm
         exhibit->picture = vs_image_resize(picture, NULL, court->picture_size, error);
     if (!exhibit->picture ||
         (source && !measure_structure(exhibit, source, court->map_size, error)))
-        return NULL;
-    return g_steal_pointer(&exhibit);
+        g_clear_pointer(&exhibit, vs_exhibit_free);
+    return exhibit;
 }
 
 void vs_exhibit_free(VsExhibit *exhibit)

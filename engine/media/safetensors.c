@@ -103,7 +103,7 @@ gboolean vs_safetensors_decode(GBytes *file, VsTensorSet *set, GError **error)
     if (header_size > size - SIZE_FIELD)
         return vs_weights_damaged(error, _("it is cut short"));
 
-    g_autoptr(JsonParser) parser = json_parser_new_immutable();
+    g_autoptr(JsonParser) parser = json_parser_new();
 
     if (header_size == 0 || header_size > MAX_HEADER ||
         !json_parser_load_from_data(parser, data + SIZE_FIELD, (gssize)header_size, NULL) ||

@@ -164,11 +164,11 @@ static void test_pausing_and_looking_change_nothing(void)
     gsize size = (gsize)3 * source->width * source->height;
     run_well(late);
     SUCCEED("translate", "study/runs/plain", "plain/images/000000.png", "--out", "t");
-    g_assert_cmpmem(vs_inspect_job_result(late)->image->pixels, size, picture_at("t/000000.png")->pixels,
-                    size);
-    g_assert_cmpint(
-        memcmp(vs_inspect_job_result(early)->image->pixels, vs_inspect_job_result(late)->image->pixels, size), !=,
-        0);
+    g_assert_cmpmem(vs_inspect_job_result(late)->image->pixels, size,
+                    picture_at("t/000000.png")->pixels, size);
+    g_assert_cmpint(memcmp(vs_inspect_job_result(early)->image->pixels,
+                           vs_inspect_job_result(late)->image->pixels, size),
+                    !=, 0);
 }
 
 static int writes_left;

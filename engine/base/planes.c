@@ -75,17 +75,17 @@ void vs_planes_blur(VsPlanes *planes, float sigma)
     const int radius = (int)(2.5F * sigma) + 1;
     const gsize depth = planes->depth;
     const gsize row = planes->width * depth;
-    g_autoptr(VsPlanes) taps = vs_planes_new((VsSize){(2 * radius) + 1, 1}, 1);
-    g_autoptr(VsPlanes) line = vs_planes_new((VsSize){planes->width + (2 * radius), 1}, (int)depth);
-    g_autoptr(VsPlanes) across = vs_planes_new(vs_planes_size(planes), (int)depth);
+    VsPlanes *taps = vs_planes_new((VsSize){(2 * radius) + 1, 1}, 1);
+    VsPlanes *line = vs_planes_new((VsSize){planes->width + (2 * radius), 1}, (int)depth);
+    VsPlanes *across = vs_planes_new(vs_planes_size(planes), (int)depth);
     float total = 0.0F;
 
     for (int k = -radius; k <= radius; k++)
         total += taps->values[radius + k] = expf((float)(-k * k) / (2.0F * sigma * sigma));
     for (int y = 0; y < planes->height; y++) {
         for (int x = 0; x < line->width; x++) {
-            const float *from =
-                planes->values + (y * row) + (CLAMP(x - radius, 0, planes->width - 1) * depth);
+            const gsize column = MIN((gsize)MAX(x - radius, 0), (gsize)planes->width - 1);
+            const float *from = planes->values + (y * row) + (column * depth);
 
             for (gsize c = 0; c < depth; c++)
                 line->values[(x * depth) + c] = from[c];
@@ -103,12 +103,15 @@ void vs_planes_blur(VsPlanes *planes, float sigma)
                        taps->values[k] / total, row);
         }
     }
+    vs_planes_free(across);
+    vs_planes_free(line);
+    vs_planes_free(taps);
 }
 
 VsMask *vs_planes_winners(const VsPlanes *planes, VsSize size, GError **error)
 {
     VsMask *mask = vs_mask_new(size.width, size.height, error);
-    g_autoptr(VsPlanes) pixel = vs_planes_new((VsSize){1, 1}, planes->depth);
+    VsPlanes *pixel = vs_planes_new((VsSize){1, 1}, planes->depth);
 
     for (int y = 0; mask && y < size.height; y++) {
         for (int x = 0; x < size.width; x++) {
@@ -119,5 +122,6 @@ VsMask *vs_planes_winners(const VsPlanes *planes, VsSize size, GError **error)
                 *winner = pixel->values[c] > pixel->values[*winner] ? (guint32)c : *winner;
         }
     }
+    vs_planes_free(pixel);
     return mask;
 }

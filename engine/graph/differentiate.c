@@ -52,8 +52,8 @@ void vs_graph_differentiate(VsGraph *graph, VsValue *loss, const char *const *bl
     g_return_if_fail(vs_shape_count(loss->shape) == 1 && loss->type == VS_F32);
 
     const guint count = loss->index + 1;
-    g_autofree gboolean *varies = mark_varying(graph, count, blocks);
-    g_autofree VsValue **gradients = g_new0(VsValue *, count);
+    gboolean *varies = mark_varying(graph, count, blocks);
+    VsValue **gradients = g_new0(VsValue *, count);
 
     pass_back(graph, gradients, loss, vs_constant(graph, 1.0F));
     for (guint i = count; i-- > 0;) {
@@ -76,4 +76,6 @@ void vs_graph_differentiate(VsGraph *graph, VsValue *loss, const char *const *bl
         }
     }
     graph->shared_from = G_MAXUINT;
+    g_free((gpointer)gradients);
+    g_free(varies);
 }

@@ -41,7 +41,7 @@ VS_KERNEL_OP(rescale, .flags = VS_OP_OVERWRITES, .shape = rescale_shape,
 
 static VsValue *as_one_image(VsValue *x)
 {
-    return x ? vs_reshape(x, (VsShape){1, x->shape.n * x->shape.h, x->shape.w, x->shape.c}) : NULL;
+    return vs_reshape(x, (VsShape){1, x->shape.n * x->shape.h, x->shape.w, x->shape.c});
 }
 
 static VsValue *rescale(VsValue *x, VsValue *moments, gboolean own, VsRescale how)
@@ -50,7 +50,8 @@ static VsValue *rescale(VsValue *x, VsValue *moments, gboolean own, VsRescale ho
     VsValue *bias = how.bias ? how.bias : vs_affine(how.gain, 0.0F, 0.0F);
 
     return vs_reshape(VS_APPLY(rescale, attributes, as_one_image(x), moments,
-                               vs_join(bias, how.gain), as_one_image(how.residual)),
+                               vs_join(bias, how.gain),
+                               how.residual ? as_one_image(how.residual) : NULL),
                       x->shape);
 }
 

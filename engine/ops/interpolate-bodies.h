@@ -28,6 +28,7 @@ VS_BODY void vs_interpolate_lanes(const VsKernelArgs *args, int row, int column,
     const int height = args->out.shape.h;
     const int in_height = args->in[0].shape.h;
     const int y = row % height;
+    const int reach = how->size / 2;
     int first = back ? 0 : y;
     int end = back ? in_height : y + 1;
     VsReal *out = vs_row(&args->out, row) + column + lane;
@@ -35,8 +36,8 @@ VS_BODY void vs_interpolate_lanes(const VsKernelArgs *args, int row, int column,
 
     /* Only these resized rows can have read row y. */
     if (back && how->a > 0.0F) {
-        first = vs_max(first, (int)(((float)(y - (how->size / 2)) - how->b) / how->a) - 1);
-        end = vs_min(end, (int)(((float)(y + (how->size / 2)) - how->b) / how->a) + 2);
+        first = vs_max(first, (int)(((float)(y - reach) - how->b) / how->a) - 1);
+        end = vs_min(end, (int)(((float)(y + reach) - how->b) / how->a) + 2);
     }
     for (int c = 0; c < lanes; c++)
         sum[c] = 0.0F;

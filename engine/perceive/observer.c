@@ -15,7 +15,7 @@ struct VsObserver {
 VsObserver *vs_observer_new(VsBackend *backend, VsObservation observation,
                             const VsTensorSet *weights, VsSize size, GError **error)
 {
-    g_autoptr(VsObserver) observer = g_new0(VsObserver, 1);
+    VsObserver *observer = g_new0(VsObserver, 1);
 
     observer->store = vs_store_new(backend, 0);
     observer->in = (VsShape){1, size.height, size.width, 3};
@@ -24,12 +24,14 @@ VsObserver *vs_observer_new(VsBackend *backend, VsObservation observation,
     VsValue *picture = vs_graph_input(graph, "in", observer->in, VS_F32);
     VsValue *result = observation(vs_cast(picture, backend->activations), weights, error);
 
-    if (!result)
-        return NULL;
-    observer->out = result->shape;
-    vs_graph_output(graph, "out", result);
-    observer->program = vs_program_compile(graph, error);
-    return observer->program ? g_steal_pointer(&observer) : NULL;
+    if (result) {
+        observer->out = result->shape;
+        vs_graph_output(graph, "out", result);
+        observer->program = vs_program_compile(graph, error);
+    }
+    if (!observer->program)
+        g_clear_pointer(&observer, vs_observer_free);
+    return observer;
 }
 
 void vs_observer_free(VsObserver *observer)

@@ -79,14 +79,35 @@ static VsValue *normalize(const VsGenerator *generator, const char *name, VsValu
     }
 }
 
-/* Padding, convolution and norm, which are `conv_block` from `first` on. */
-static VsValue *half_block(const VsGenerator *generator, const char *name, int first, VsValue *x)
+/* Each half has padding, convolution, norm and one more place in PyTorch's `conv_block`. */
+static char *block_member(const VsGenerator *generator, int index, int half, int member)
+{
+    return g_strdup_printf("%s.model.%d.conv_block.%d", generator->block, index,
+                           (4 * half) + member);
+}
+
+VsValue *vs_generator_block_convolve(const VsGenerator *generator, int index, int half, VsValue *x)
 {
     const VsLayer layer = {VS_LAYER_BLOCK, x->shape.c, 3, 1, 0};
-    g_autofree char *convolution = g_strdup_printf("%s.conv_block.%d", name, first + 1);
-    g_autofree char *norm = g_strdup_printf("%s.conv_block.%d", name, first + 2);
+    g_autofree char *name = block_member(generator, index, half, 1);
 
-    return normalize(generator, norm, convolve(generator, convolution, &layer, vs_reflect(x, 1)));
+    return convolve(generator, name, &layer, vs_reflect(half == 1 ? vs_leaky_relu(x, 0.0F) : x, 1));
+}
+
+VsValue *vs_generator_block_normalize(const VsGenerator *generator, int index, int half, VsValue *x)
+{
+    g_autofree char *name = block_member(generator, index, half, 2);
+
+    return normalize(generator, name, x);
+}
+
+static VsValue *residual(const VsGenerator *generator, int index, VsValue *x)
+{
+    for (int half = 0; half < 2; half++) {
+        x = vs_generator_block_normalize(generator, index, half,
+                                         vs_generator_block_convolve(generator, index, half, x));
+    }
+    return x;
 }
 
 VsValue *vs_generator_layer(const VsGenerator *generator, int index, VsValue *x)
@@ -109,8 +130,7 @@ VsValue *vs_generator_layer(const VsGenerator *generator, int index, VsValue *x)
     case VS_LAYER_UP:
         return vs_bilinear_up(x);
     case VS_LAYER_BLOCK:
-        return vs_add(x, half_block(generator, name, 4,
-                                    vs_leaky_relu(half_block(generator, name, 0, x), 0.0F)));
+        return vs_add(x, residual(generator, index, x));
     default:
         return vs_tanh(x);
     }

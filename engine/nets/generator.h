@@ -51,6 +51,10 @@ VsGenerator vs_generator(VsGeneratorLayout layout, const char *block, float gain
 VsValue *vs_generator_layer(const VsGenerator *generator, int index, VsValue *x);
 /* The layers from `first` up to `end`. */
 VsValue *vs_generator_layers(const VsGenerator *generator, int first, int end, VsValue *x);
+/* The steps of half 0 or 1 of a residual block. The second convolution begins with the ReLU. */
+VsValue *vs_generator_block_convolve(const VsGenerator *generator, int index, int half, VsValue *x);
+VsValue *vs_generator_block_normalize(const VsGenerator *generator, int index, int half,
+                                      VsValue *x);
 
 /* Translates `x`, and leaves in `features` the results of the layers `taps`: ascending ints. */
 VsValue *vs_generator_translate(const VsGenerator *generator, VsValue *x, const GArray *taps,

@@ -89,9 +89,9 @@ static VsProgram *compile(VsTranslator *translator, VsSize size, GError **error)
     const int rows =
         row * size.height <= MAX_WHOLE_ELEMENTS ? size.height : band - (band % BAND_ROW_MULTIPLE);
     g_autoptr(VsGraph) graph = vs_graph_new(translator->store, VS_OPTIMIZE_ALL);
-    VsValue *input = vs_graph_input(graph, "in", (VsShape){1, size.height, size.width, 3}, VS_F32);
+    VsValue *pixels = vs_graph_input(graph, "in", (VsShape){1, size.height, size.width, 1}, VS_I32);
+    VsValue *input = vs_decode_colors(pixels, vs_graph_input(graph, "flags", VS_SCALAR, VS_I32));
 
-    input = vs_cast(input, translator->store->backend->activations);
     vs_graph_output(graph, "out", vs_translate_in_bands(&translator->generator, input, rows));
     return vs_program_compile(graph, error);
 }
@@ -122,17 +122,15 @@ static int valid_side(int side)
 }
 
 /* Repeats the last row and column up to `size`, so that no pixel moves. */
-static void write_padded(const VsImage *image, VsSize size, float *values)
+static void write_padded(const VsImage *image, VsSize size, guint32 *pixels)
 {
-    const gsize length = 3 * (gsize)image->width;
+    for (int y = 0; y < size.height; y++, pixels += size.width) {
+        const guint8 *color = image->pixels + ((gsize)MIN(y, image->height - 1) * image->width * 3);
 
-    for (int y = 0; y < size.height; y++, values += 3 * (gsize)size.width) {
-        const guint8 *row = image->pixels + (MIN(y, image->height - 1) * length);
-
-        for (gsize i = 0; i < length; i++)
-            values[i] = VS_LEVEL_TO_VALUE(row[i]);
-        for (gsize i = length; i < 3 * (gsize)size.width; i++)
-            values[i] = values[i - 3];
+        for (int x = 0; x < image->width; x++, color += 3)
+            pixels[x] = (guint32)(color[0] | (color[1] << 8) | (color[2] << 16));
+        for (int x = image->width; x < size.width; x++)
+            pixels[x] = pixels[x - 1];
     }
 }
 

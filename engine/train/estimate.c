@@ -3,6 +3,8 @@
 #include "engine/train/loader.h"
 
 enum { MAX_CPU_SIDE = 192, MIN_RUNS = 3, MICROSECONDS = 300000 };
+/* Further blocks run at the same pace, and their filters would take hundreds of megabytes. */
+enum { MAX_BLOCKS = 3 };
 
 /* A step gets less arithmetic done in a second than the generator alone, since it also rearranges
  * filters, updates weights and keeps activations out of cache. */
@@ -27,7 +29,12 @@ gboolean vs_estimate_step_seconds(VsBackend *backend, const VsSettings *settings
     /* A small picture would leave most of a GPU idle. */
     const int longest = g_str_equal(backend->info.device, "cpu") ? MAX_CPU_SIDE : G_MAXINT;
     const VsShape shape = {1, MIN(size.height, longest), MIN(size.width, longest), 3};
-    const VsGenerator generator = vs_generator_of(settings);
+    const VsGenerator whole = vs_generator_of(settings);
+    VsGeneratorLayout layout = whole.layout;
+
+    layout.blocks = MIN(layout.blocks, MAX_BLOCKS);
+
+    const VsGenerator generator = vs_generator(layout, whole.block, whole.gain);
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
     g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
     VsValue *input = vs_cast(vs_graph_input(graph, "in", shape, VS_F32), backend->activations);

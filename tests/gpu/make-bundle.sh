@@ -57,7 +57,7 @@ strip --strip-debug "$stage"/bin/* "$stage"/lib/*
 cp -r --no-preserve=mode "$golden" "$stage/shared"
 cp "$root"/tests/bench/*.py "$stage/bench"
 
-tar -C "$stage" -c . | xz -2 -T0 >"$folder/payload.tar.xz"
+tar -C "$stage" -c . | xz -6 -T0 >"$folder/payload.tar.xz"
 cp "$root/tests/gpu/check.sh" "$folder"
 size=$(stat -c %s "$folder/payload.tar.xz")
 ((size < largest)) || die "the bundle has $size bytes, and should have under $largest"

@@ -71,16 +71,6 @@ void vs_exhibit_free(VsExhibit *exhibit)
     g_free(exhibit);
 }
 
-GPtrArray *vs_even_sample(const GPtrArray *items, guint limit)
-{
-    const guint count = MIN(items->len, limit);
-    GPtrArray *sample = g_ptr_array_sized_new(count);
-
-    for (guint64 i = 0; i < count; i++)
-        g_ptr_array_add(sample, items->pdata[i * items->len / count]);
-    return sample;
-}
-
 gboolean vs_court_spread(const VsCourt *court, const char *activity, guint count,
                          gboolean (*work)(guint index, gpointer data, GError **error),
                          gpointer data, GError **error)

@@ -33,8 +33,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsExhibit, vs_exhibit_free)
 
 /* The index of the class of that number, or VS_DISTORTION_NO_CLASS if it is ignored. */
 guint32 vs_court_class(const VsCourt *court, guint32 number);
-/* At most `limit` of `items`, evenly spread. */
-GPtrArray *vs_even_sample(const GPtrArray *items, guint limit);
 /* Runs `work` for each index on the court's threads. */
 gboolean vs_court_spread(const VsCourt *court, const char *activity, guint count,
                          gboolean (*work)(guint index, gpointer data, GError **error),

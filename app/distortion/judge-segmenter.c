@@ -1,6 +1,7 @@
 /* The project's segmenter as a signal, calibrated on the real videos that it was not trained on. */
 #include "app/distortion/judge-parts.h"
 
+#include "app/jobs/even-sample.h"
 #include "app/jobs/job-private.h"
 #include "app/segment/stored.h"
 #include "engine/distortion/calibration.h"

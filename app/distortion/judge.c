@@ -1,6 +1,7 @@
 #include "app/distortion/judge.h"
 
 #include "app/distortion/judge-parts.h"
+#include "app/jobs/even-sample.h"
 #include "engine/base/error.h"
 #include "engine/distortion/calibration.h"
 #include "engine/distortion/combine.h"

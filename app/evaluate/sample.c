@@ -1,5 +1,6 @@
 #include "app/evaluate/sample.h"
 
+#include "app/jobs/even-sample.h"
 #include "app/jobs/job-private.h"
 #include "app/project/digest.h"
 
@@ -7,18 +8,15 @@
 
 VsSample *vs_sample_new(const GPtrArray *frames, guint limit)
 {
-    const guint count = MIN(frames->len, limit);
+    GPtrArray *chosen = vs_even_sample(frames, limit);
+    const guint count = chosen->len;
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     VsSample *sample = g_new(VsSample, 1);
 
-    *sample = (VsSample){
-        .frames = g_ptr_array_new(), .video_of = g_new(guint, count), .available = frames->len};
-    for (guint i = 0; i < count; i++) {
-        VsFrame *frame = frames->pdata[(guint64)i * frames->len / count];
-
-        g_ptr_array_add(sample->frames, frame);
-        g_hash_table_add(places, frame->group);
-    }
+    *sample =
+        (VsSample){.frames = chosen, .video_of = g_new(guint, count), .available = frames->len};
+    for (guint i = 0; i < count; i++)
+        g_hash_table_add(places, ((VsFrame *)chosen->pdata[i])->group);
     sample->videos = g_hash_table_get_keys_as_ptr_array(places);
     g_ptr_array_sort_values(sample->videos, (GCompareFunc)strcmp);
     for (guint i = 0; i < sample->videos->len; i++)

@@ -21,6 +21,7 @@ jobs_lib = static_library(
     'convert.c',
     'doctor.c',
     'engine.c',
+    'even-sample.c',
     'export-frames.c',
     'export.c',
     'frames.c',

@@ -40,6 +40,7 @@ studio_lib = static_library(
     'annotate/pen.c',
     'annotate/real-box.c',
     'application.c',
+    'charts/series-style.c',
     'common/destination-group.c',
     'common/folder-row.c',
     'common/job-view.c',

@@ -12,12 +12,15 @@ run_sources = files(
   'project/run-curves.c',
   'project/run-frames.c',
   'project/run-imported.c',
+  'project/run-monitor.c',
   'project/run-previews.c',
+  'project/run-pushes.c',
   'project/run-record.c',
   'project/run-steps.c',
   'project/run-watch.c',
   'project/run.c',
   'project/staging.c',
+  'project/thinning.c',
 )
 subdir('annotate')
 subdir('distortion')

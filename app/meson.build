@@ -17,6 +17,7 @@ run_sources = files(
   'project/run-pushes.c',
   'project/run-record.c',
   'project/run-steps.c',
+  'project/run-tree.c',
   'project/run-watch.c',
   'project/run.c',
   'project/staging.c',

@@ -21,6 +21,7 @@ cli = executable(
     'open.c',
     'overview.c',
     'review.c',
+    'run-options.c',
     'segment.c',
     'simulate.c',
     'splits.c',

@@ -1,6 +1,7 @@
 #include "app/jobs/train.h"
 
 #include "app/cli/command.h"
+#include "app/cli/run-options.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
@@ -8,44 +9,14 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-static char *name, *method, *preset, *steps, *size, *seed;
-static GStrv assignments;
+static char *name;
 static gboolean resume;
 
 static const GOptionEntry options[] = {
     VS_OPTION("run", &name, "NAME", N_("The run's name")),
-    VS_OPTION("method", &method, "NAME",
-              N_("One that “verisim methods” lists, with any terms, as in cut+scc")),
-    VS_OPTION("preset", &preset, "NAME",
-              N_("quick, a preview and the default without a GPU, or paper")),
-    VS_OPTION("steps", &steps, "N", N_("The run's total of steps")),
-    VS_OPTION("size", &size, "WIDTHxHEIGHT", N_("The size that is trained at")),
-    VS_OPTION("seed", &seed, "N", N_("The seed of all random choices")),
-    VS_REPEATED_OPTION("set", &assignments, "KEY=VALUE",
-                       N_("A setting that “verisim methods” lists; may be repeated")),
     VS_FLAG("resume", &resume, N_("Go on from the run's newest checkpoint")),
     G_OPTION_ENTRY_NULL,
 };
-
-static void add_setting(GStrvBuilder *settings, const char *key, const char *value)
-{
-    g_autofree char *assignment = g_strconcat(key, "=", value, NULL);
-
-    if (value)
-        g_strv_builder_add(settings, assignment);
-}
-
-static GStrv collect_settings(void)
-{
-    g_autoptr(GStrvBuilder) settings = g_strv_builder_new();
-
-    if (assignments)
-        g_strv_builder_addv(settings, (const char **)assignments);
-    add_setting(settings, "steps", steps);
-    add_setting(settings, "size", size);
-    add_setting(settings, "seed", seed);
-    return g_strv_builder_end(settings);
-}
 
 static void describe(VsCall *call, const VsTrainResult *result)
 {
@@ -94,13 +65,11 @@ static gboolean run(VsCall *call, GError **error)
     if (!vs_require(name, "--run NAME", error))
         return FALSE;
 
-    g_auto(GStrv) settings = collect_settings();
-    VsTrainRequest request = {.project = call->operands[0],
-                              .run = name,
-                              .resume = resume,
-                              .method = method,
-                              .preset = preset,
-                              .settings = (const char *const *)settings};
+    VsTrainRequest request = vs_run_options_request();
+    request.project = call->operands[0];
+    request.run = name;
+    request.resume = resume;
+
     g_autoptr(VsJob) job = vs_train_job_new(call->engine, &request);
     if (!vs_terminal_run(job, error))
         return FALSE;
@@ -119,6 +88,7 @@ const VsCommand vs_train_command = {
     .required = "--run NAME",
     .summary = N_("Trains a model, or goes on with a run"),
     .options = options,
+    .more_options = vs_run_options,
     .computes = TRUE,
     .in_team = TRUE,
     .run = run,

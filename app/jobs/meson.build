@@ -40,6 +40,7 @@ jobs_lib = static_library(
     'simulate.c',
     'spread.c',
     'teamwork.c',
+    'train-settings.c',
     'train-setup.c',
     'train.c',
     'training.c',

@@ -2,6 +2,7 @@
 
 #include "app/jobs/job-private.h"
 #include "app/jobs/teamwork.h"
+#include "app/jobs/train-settings.h"
 #include "app/pretrained/pretrained.h"
 #include "app/project/document.h"
 #include "app/project/run-frames.h"
@@ -15,42 +16,6 @@
 const char *vs_default_preset(const VsBackendInfo *backend)
 {
     return g_str_equal(backend->device, "cpu") ? "quick" : "paper";
-}
-
-static gboolean assign(VsSettings *settings, const char *const *assignments, GError **error)
-{
-    for (; assignments && *assignments; assignments++) {
-        g_auto(GStrv) parts = g_strsplit(vs_file_label(*assignments), "=", 2);
-
-        if (g_strv_length(parts) != 2)
-            return vs_fail(error, VS_ERROR_INVALID_SETTING,
-                           _("A setting is written KEY=VALUE, not “%s”"),
-                           vs_file_label(*assignments));
-        if (!vs_settings_set(settings, g_strstrip(parts[0]), g_strstrip(parts[1]), error))
-            return FALSE;
-    }
-    return vs_settings_check(settings, error);
-}
-
-static gboolean check_kept(const char *what, const char *asked, const char *fixed, GError **error)
-{
-    return !asked || g_str_equal(asked, fixed) ||
-           vs_fail(error, VS_ERROR_INVALID_SETTING,
-                   _("The run has %s=%s, which cannot become %s once training has begun. Start a "
-                     "new run for that"),
-                   what, fixed, vs_file_label(asked));
-}
-
-/* Repeating the options that made a run is fine. */
-static gboolean check_same_kind(const VsRunRecord *record, const VsTrainRequest *request,
-                                GError **error)
-{
-    g_autoptr(VsSettings) asked =
-        request->method ? vs_settings_new(request->method, "quick", NULL) : NULL;
-    const char *method = asked ? vs_settings_method(asked) : request->method;
-
-    return check_kept("method", method, vs_settings_method(record->settings), error) &&
-           check_kept("preset", request->preset, vs_settings_preset(record->settings), error);
 }
 
 static VsCheckpoint *find_checkpoint(VsJob *job, const char *folder, const VsRunRecord *record,
@@ -75,41 +40,12 @@ static VsCheckpoint *find_checkpoint(VsJob *job, const char *folder, const VsRun
     return g_steal_pointer(&checkpoint);
 }
 
-static gboolean may_change_on_resume(const VsSetting *setting)
-{
-    static const char *const of_the_run[] = {"steps", "checkpoint_every", "preview_every", NULL};
-
-    return setting->live || g_strv_contains(of_the_run, setting->name);
-}
-
 static gboolean change_on_resume(VsOpenRun *run, const VsTrainRequest *request, GError **error)
 {
     g_autoptr(VsSettings) before = vs_run_settings_at(run->record, G_MAXINT);
-    g_autoptr(VsSettings) after = vs_settings_copy(before);
-    int step = run->checkpoint->step;
-    gsize count = 0;
-    const VsSetting *table = vs_setting_table(&count);
+    g_autoptr(VsSettings) after = vs_resumed_settings(request, before, error);
 
-    if (!assign(after, request->settings, error))
-        return FALSE;
-    if (vs_settings_integer(after, "steps") < step)
-        return vs_fail(error, VS_ERROR_INVALID_SETTING,
-                       _("The run has done %d steps already, so its total cannot be %d"), step,
-                       vs_settings_integer(after, "steps"));
-    for (gsize i = 0; i < count; i++) {
-        const char *name = table[i].name;
-
-        if (!vs_settings_uses(before, name))
-            continue;
-
-        const char *old = vs_settings_text(before, name), *asked = vs_settings_text(after, name);
-
-        if (!may_change_on_resume(&table[i]) && !check_kept(name, asked, old, error))
-            return FALSE;
-        if (!g_str_equal(asked, old))
-            vs_run_record_change(run->record, step, name, asked);
-    }
-    return TRUE;
+    return after && vs_run_record_adopt(run->record, run->checkpoint->step, after, error);
 }
 
 /* A precision that suited one kind of device can be several times slower on another. */
@@ -141,7 +77,7 @@ static gboolean reopen(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTra
         (run->writes && (run->lock = vs_run_lock(run->folder, error)) < 0))
         return FALSE;
     run->record = vs_run_record_read(run->folder, error);
-    if (!run->record || !check_same_kind(run->record, request, error))
+    if (!run->record)
         return FALSE;
     run->checkpoint = find_checkpoint(job, run->folder, run->record, error);
     return run->checkpoint && change_on_resume(run, request, error) &&
@@ -153,6 +89,7 @@ static gboolean plan(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *req
 {
     const VsBackendInfo *backend = vs_engine_info(engine, NULL, error);
     VsRunRecord *record = run->record;
+    VsTrainRequest asked = *request;
 
     if (!backend)
         return FALSE;
@@ -160,10 +97,10 @@ static gboolean plan(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *req
     record->device = g_strdup(backend->device);
     record->native_bf16 = backend->native_bf16;
     record->precision = g_strdup(backend->precision);
-    record->settings = vs_settings_new(
-        request->method, request->preset ? request->preset : vs_default_preset(backend), error);
+    asked.preset = asked.preset ? asked.preset : vs_default_preset(backend);
+    record->settings = vs_train_request_settings(&asked, NULL, error);
     run->checkpoint = g_new0(VsCheckpoint, 1);
-    if (!record->settings || !assign(record->settings, request->settings, error))
+    if (!record->settings)
         return FALSE;
 
     const char *network = vs_settings_feature_network(record->settings);
@@ -196,6 +133,8 @@ static gboolean create(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *r
     run->folder = vs_run_folder(run->project_folder, request->run);
     run->record = vs_run_record_new();
     run->record->created = g_get_real_time() / G_USEC_PER_SEC;
+    run->record->lineage.id = g_uuid_string_random();
+    run->record->ticket = g_strdup(request->ticket);
     if (!check_trainable(run->folder, error) || !plan(run, engine, request, error))
         return FALSE;
     if (vs_run_exists(run->folder))

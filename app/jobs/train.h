@@ -1,10 +1,11 @@
-/* Trains a run: a new one, or one that has begun. Its curves and previews are in its
- * folder, where app/project/run-watch.h follows them. vs_job_cancel() saves a checkpoint and stops.
- */
+/* Trains a run: a new one, a fork, a replay, or one that has begun. Its curves and previews are in
+ * its folder, where app/project/run-watch.h follows them and app/jobs/steer.h steers it.
+ * vs_job_cancel() saves a checkpoint and stops. */
 #pragma once
 
 #include "app/jobs/engine.h"
 #include "app/jobs/job.h"
+#include "app/project/run-tree.h"
 #include "app/project/run.h"
 
 /* What is NULL comes from the run that is resumed, or else is the default. */
@@ -15,6 +16,11 @@ typedef struct {
     const char *method;
     const char *preset;
     const char *const *settings; /* "name=value", ..., NULL; "steps=N" also extends a run */
+    /* A new run may have one of these two origins. Each is a run's name or a folder. */
+    const char *from;   /* forks it; `settings` are what is to differ */
+    const char *at;     /* with `from`: a checkpoint's step, "best", "now", or NULL for "newest" */
+    const char *replay; /* trains its record again from step 0 */
+    const char *ticket; /* kept in a new run's record, so that its maker can recognise it */
 } VsTrainRequest;
 
 VsJob *vs_train_job_new(VsEngine *engine, const VsTrainRequest *request);
@@ -24,6 +30,20 @@ void vs_train_job_set_paused(VsJob *job, gboolean paused);
 /* Changes a live setting from the next step on, and records it. A value that cannot be is refused
  * here and now, with VS_ERROR_INVALID_SETTING, and training goes on. */
 gboolean vs_train_job_change(VsJob *job, const char *name, const char *text, GError **error);
+
+typedef enum {
+    VS_REPLAY_NOT,     /* the run is no replay, or this job did not end where the original did */
+    VS_REPLAY_UNKNOWN, /* the record has nothing to compare with */
+    VS_REPLAY_SAME,
+    VS_REPLAY_DIFFERENT,
+} VsReplayVerdict;
+
+typedef struct {
+    VsReplayVerdict verdict;
+    int first_difference; /* the first step whose losses differ, or 0 if none is known to */
+    GStrv causes;  /* "build", "device", "precision", "threads", "ranks", "frames" or "settings" */
+    char *summary; /* the verdict and its causes, for people */
+} VsReplayOutcome;
 
 typedef struct {
     char *folder;
@@ -36,6 +56,8 @@ typedef struct {
     double seconds_per_step; /* the mean of the last hundred steps, waiting for frames included */
     GStrv loss_names;
     float losses[VS_MAX_LOSSES]; /* of the last step */
+    VsLineage lineage;
+    VsReplayOutcome replay;
 } VsTrainResult;
 
 const VsTrainResult *vs_train_job_result(VsJob *job);

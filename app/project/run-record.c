@@ -16,6 +16,23 @@ static const char *const state_names[] = {
     [VS_RUN_FINISHED] = "finished", [VS_RUN_FAILED] = "failed",
 };
 
+static const char *const origin_keys[] = {[VS_ORIGIN_FORK] = "fork_of",
+                                          [VS_ORIGIN_REPLAY] = "replay_of"};
+
+const char *vs_run_state_name(VsRunState state)
+{
+    return state_names[state];
+}
+
+VsRunState vs_run_true_state(VsRunState recorded, gboolean locked)
+{
+    gboolean active = recorded == VS_RUN_TRAINING || recorded == VS_RUN_PAUSED;
+
+    if (locked)
+        return active ? recorded : VS_RUN_TRAINING;
+    return active ? VS_RUN_STOPPED : recorded;
+}
+
 VsChange *vs_change_new(int step, const char *name, const char *text)
 {
     VsChange *change = g_new(VsChange, 1);
@@ -45,11 +62,18 @@ gboolean vs_run_is_imported(const char *folder)
     return record && record->imported_from;
 }
 
+static void clear_stint(gpointer stint)
+{
+    g_free(((VsStint *)stint)->engine);
+}
+
 VsRunRecord *vs_run_record_new(void)
 {
     VsRunRecord *record = g_new0(VsRunRecord, 1);
 
     record->changes = g_ptr_array_new_with_free_func(vs_change_free);
+    record->stints = g_array_new(FALSE, FALSE, sizeof(VsStint));
+    g_array_set_clear_func(record->stints, clear_stint);
     return record;
 }
 
@@ -57,6 +81,11 @@ void vs_run_record_free(VsRunRecord *record)
 {
     g_clear_pointer(&record->settings, vs_settings_free);
     g_ptr_array_unref(record->changes);
+    g_array_unref(record->stints);
+    vs_lineage_clear(&record->lineage);
+    g_free(record->model_digest);
+    g_free(record->ticket);
+    g_free(record->added_from);
     g_free(record->imported_from);
     g_free(record->device);
     g_free(record->precision);
@@ -90,6 +119,74 @@ void vs_run_record_change(VsRunRecord *record, int step, const char *name, const
         place = i;
     }
     g_ptr_array_insert(record->changes, (int)place, vs_change_new(step, name, text));
+}
+
+gboolean vs_run_record_adopt(VsRunRecord *record, int step, const VsSettings *settings,
+                             GError **error)
+{
+    g_autoptr(VsSettings) before = vs_run_settings_at(record, G_MAXINT);
+    g_autoptr(GArray) changes = vs_settings_differences(before, settings);
+
+    if (vs_settings_integer(settings, "steps") < step)
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("The run has done %d steps already, so its total cannot be %d"), step,
+                       vs_settings_integer(settings, "steps"));
+    for (guint i = 0; i < changes->len; i++) {
+        const VsDifference *change = &g_array_index(changes, VsDifference, i);
+        vs_run_record_change(record, step, change->name, change->second);
+    }
+    return TRUE;
+}
+
+void vs_run_record_begin_stint(VsRunRecord *record, int step, const char *engine)
+{
+    GArray *stints = record->stints;
+    guint kept = stints->len;
+
+    while (kept > 0 && g_array_index(stints, VsStint, kept - 1).step >= step)
+        kept--;
+    g_array_set_size(stints, kept);
+    if (kept == 0 || !g_str_equal(g_array_index(stints, VsStint, kept - 1).engine, engine))
+        g_array_append_vals(stints, &(VsStint){step, g_strdup(engine)}, 1);
+}
+
+static guint count_changes_before(const VsRunRecord *record, gint64 step)
+{
+    guint count = 0;
+
+    while (count < record->changes->len && ((VsChange *)record->changes->pdata[count])->step < step)
+        count++;
+    return count;
+}
+
+void vs_run_record_cut(VsRunRecord *record, int step)
+{
+    g_ptr_array_set_size(record->changes, (int)count_changes_before(record, step + 1L));
+}
+
+gboolean vs_run_same_changes(const VsRunRecord *first, const VsRunRecord *second, int steps)
+{
+    guint count = count_changes_before(first, steps);
+    gboolean same = count == count_changes_before(second, steps);
+
+    for (guint i = 0; same && i < count; i++) {
+        const VsChange *a = first->changes->pdata[i], *b = second->changes->pdata[i];
+        same = a->step == b->step && g_str_equal(a->name, b->name) && g_str_equal(a->text, b->text);
+    }
+    return same;
+}
+
+static void describe_lineage(const VsLineage *lineage, JsonObject *config)
+{
+    if (lineage->id)
+        json_object_set_string_member(config, "id", lineage->id);
+    if (lineage->origin == VS_ORIGIN_NONE)
+        return;
+
+    JsonObject *parent = vs_json_add_object(config, origin_keys[lineage->origin]);
+    json_object_set_string_member(parent, "run", lineage->parent);
+    json_object_set_string_member(parent, "id", lineage->parent_id);
+    json_object_set_int_member(parent, "step", lineage->step);
 }
 
 static void describe_start(const VsRunRecord *record, JsonObject *object)
@@ -138,6 +235,9 @@ gboolean vs_run_write_config(const VsRunRecord *record, const char *folder, GErr
     g_autoptr(JsonObject) config = vs_document_new("verisim-run");
 
     json_object_set_int_member(config, "created", record->created);
+    describe_lineage(&record->lineage, config);
+    if (record->ticket)
+        json_object_set_string_member(config, "ticket", record->ticket);
     if (record->imported_from) {
         json_object_set_string_member(config, "method", IMPORTED);
         json_object_set_string_member(config, "from", record->imported_from);
@@ -155,6 +255,14 @@ gboolean vs_run_write_changes(const VsRunRecord *record, const char *folder, GEr
     g_autoptr(JsonObject) changes = vs_document_new("verisim-changes");
 
     describe_changes(record, changes);
+
+    JsonArray *engines = vs_json_add_array(changes, "engines");
+    for (guint i = 0; i < record->stints->len; i++) {
+        const VsStint *stint = &g_array_index(record->stints, VsStint, i);
+        JsonObject *entry = vs_json_add_element(engines);
+        json_object_set_int_member(entry, "step", stint->step);
+        json_object_set_string_member(entry, "engine", stint->engine);
+    }
     return vs_document_write(changes, folder, VS_RUN_CHANGES, error);
 }
 
@@ -164,6 +272,10 @@ gboolean vs_run_write_status(const VsRunRecord *record, const char *folder, GErr
 
     json_object_set_string_member(status, "state", state_names[record->state]);
     json_object_set_int_member(status, "checkpoint", record->checkpoint);
+    if (record->model_digest)
+        json_object_set_string_member(status, "model_sha256", record->model_digest);
+    if (record->added_from)
+        vs_json_put_path(status, "added_from", record->added_from);
     if (record->message)
         json_object_set_string_member(status, "message", record->message);
     return vs_document_write(status, folder, VS_RUN_STATUS, error);
@@ -181,6 +293,26 @@ static gboolean parse_settings(VsSettings *settings, JsonObject *values, GError 
     return TRUE;
 }
 
+/* A run from before there were ids is known by its config, which never changes. */
+static void read_lineage(VsLineage *lineage, JsonObject *config)
+{
+    g_autofree char *text = vs_json_text(config, "id") ? NULL : vs_json_print(config);
+
+    lineage->id = text ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1)
+                       : g_strdup(vs_json_text(config, "id"));
+    for (VsOrigin origin = VS_ORIGIN_FORK; !lineage->origin && origin <= VS_ORIGIN_REPLAY;
+         origin++) {
+        JsonObject *parent = vs_json_object(config, origin_keys[origin]);
+
+        if (!vs_json_text(parent, "run") || !vs_json_text(parent, "id"))
+            continue;
+        lineage->origin = origin;
+        lineage->parent = g_strdup(vs_json_text(parent, "run"));
+        lineage->parent_id = g_strdup(vs_json_text(parent, "id"));
+        lineage->step = (int)CLAMP(vs_json_count(parent, "step"), 0, G_MAXINT);
+    }
+}
+
 static gboolean read_config(VsRunRecord *record, const char *folder, GError **error)
 {
     g_autoptr(JsonObject) config = vs_document_read(folder, VS_RUN_CONFIG, error);
@@ -196,6 +328,8 @@ static gboolean read_config(VsRunRecord *record, const char *folder, GError **er
     record->precision = g_strdup(vs_json_text(config, "precision"));
     record->feature_weights = g_strdup(vs_json_text(config, "feature_weights"));
     record->created = vs_json_count(config, "created");
+    read_lineage(&record->lineage, config);
+    record->ticket = g_strdup(vs_json_text(config, "ticket"));
     if (g_strcmp0(method, IMPORTED) == 0 && vs_json_text(config, "from")) {
         record->imported_from = g_strdup(vs_json_text(config, "from"));
         record->imported_pictures = (guint)MAX(vs_json_count(config, "pictures"), 0);
@@ -210,6 +344,19 @@ static gboolean read_config(VsRunRecord *record, const char *folder, GError **er
         return TRUE;
     return vs_fail(error, VS_ERROR_BAD_INPUT, "%s/%s: %s", vs_file_label(folder), VS_RUN_CONFIG,
                    cause->message);
+}
+
+static void read_stints(VsRunRecord *record, JsonObject *document)
+{
+    g_autoptr(GPtrArray) entries = vs_json_objects(document, "engines");
+
+    for (guint i = 0; entries && i < entries->len; i++) {
+        gint64 step = vs_json_count(entries->pdata[i], "step");
+        const char *engine = vs_json_text(entries->pdata[i], "engine");
+
+        if (engine && step >= 0 && step <= G_MAXINT)
+            vs_run_record_begin_stint(record, (int)step, engine);
+    }
 }
 
 static gboolean read_changes(VsRunRecord *record, const char *folder, GError **error)
@@ -234,6 +381,7 @@ static gboolean read_changes(VsRunRecord *record, const char *folder, GError **e
         g_ptr_array_add(record->changes, vs_change_new((int)step, name, text));
         previous = step;
     }
+    read_stints(record, document);
     return TRUE;
 }
 
@@ -247,6 +395,8 @@ static void read_status(VsRunRecord *record, const char *folder)
         if (g_strcmp0(vs_json_text(status, "state"), state_names[i]) == 0)
             record->state = i;
     record->message = g_strdup(vs_json_text(status, "message"));
+    record->model_digest = g_strdup(vs_json_text(status, "model_sha256"));
+    record->added_from = vs_json_path(status, "added_from");
     record->checkpoint = (int)MAX(vs_json_count(status, "checkpoint"), 0);
 }
 

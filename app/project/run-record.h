@@ -1,6 +1,7 @@
 /* What a run says about itself: config.json, changes.json, status.json and the lock. */
 #pragma once
 
+#include "app/project/run-tree.h"
 #include "app/project/run.h"
 
 #include <json-glib/json-glib.h>
@@ -9,12 +10,20 @@
 #define VS_RUN_CHANGES "changes.json"
 #define VS_RUN_STATUS "status.json"
 
+/* From the step after `step` on, the run was computed by `engine`: a build, device and so on. */
+typedef struct {
+    int step;
+    char *engine;
+} VsStint;
+
 typedef struct {
     /* Fixed when the run is made. */
     VsSettings *settings; /* before any change */
     char *device, *precision;
     gboolean native_bf16; /* of that device */
     gint64 created;
+    VsLineage lineage;
+    char *ticket;          /* of the request that made it, or NULL */
     char *feature_weights; /* the SHA-256 of the feature network's file, or NULL if it has none */
 
     /* Of another tool's output, which is finished, and has neither settings nor a device. */
@@ -22,12 +31,20 @@ typedef struct {
     guint imported_pictures;
 
     GPtrArray *changes; /* VsChange, by step */
+    GArray *stints;     /* VsStint, by step; none if an older version trained it */
 
     /* As its writer last left them. */
     VsRunState state;
     char *message;
-    int checkpoint; /* the newest one's step, or 0 */
+    int checkpoint;     /* the newest one's step, or 0 */
+    char *model_digest; /* the SHA-256 of the model at that step, once training has ended */
+    char *added_from;   /* the folder that it was last brought in from, or NULL */
 } VsRunRecord;
+
+/* Such as "training": for files and the command line, so not translated. */
+const char *vs_run_state_name(VsRunState state);
+/* A killed writer leaves "training" behind, and only the lock tells the truth. */
+VsRunState vs_run_true_state(VsRunState recorded, gboolean locked);
 
 gboolean vs_run_exists(const char *folder);
 /* Whether it is another tool's output. */
@@ -48,6 +65,16 @@ void vs_run_record_describe(const VsRunRecord *record, JsonObject *object);
 VsSettings *vs_run_settings_at(const VsRunRecord *record, int step);
 /* Notes a change. It replaces those of the same setting from `step` on. */
 void vs_run_record_change(VsRunRecord *record, int step, const char *name, const char *text);
+/* Notes the changes from its newest settings to `settings`. Fails as wrong usage if their total
+ * of steps is below `step`. */
+gboolean vs_run_record_adopt(VsRunRecord *record, int step, const VsSettings *settings,
+                             GError **error);
+/* Notes what computes the steps after `step`. */
+void vs_run_record_begin_stint(VsRunRecord *record, int step, const char *engine);
+/* Forgets the changes after `step`. */
+void vs_run_record_cut(VsRunRecord *record, int step);
+/* Whether both runs had the same changes in their first `steps` steps. */
+gboolean vs_run_same_changes(const VsRunRecord *first, const VsRunRecord *second, int steps);
 
 VsChange *vs_change_new(int step, const char *name, const char *text);
 void vs_change_free(gpointer change);

@@ -34,7 +34,7 @@ VsOrder *vs_order_parse(const char *text, GError **error);
 typedef struct {
     int step;      /* the changes hold from the step after it, and an action's checkpoint is its */
     char *refusal; /* or NULL */
-} VsAnswer;
+} VsOrderAnswer;
 
 /* For the holder of the lock. */
 
@@ -44,7 +44,7 @@ gboolean vs_control_open(const char *run_folder, GError **error);
  * `unfinished` remembers, from call to call, those that may still be being written; it maps texts
  * to numbers, and frees its keys. */
 GPtrArray *vs_control_take(const char *run_folder, GHashTable *unfinished);
-void vs_control_answer(const char *run_folder, const char *id, const VsAnswer *answer);
+void vs_control_answer(const char *run_folder, const char *id, const VsOrderAnswer *answer);
 
 /* For the others. */
 
@@ -55,4 +55,4 @@ gboolean vs_control_is_open(const char *run_folder, const char *id);
 /* Fails if the request has been taken already. */
 gboolean vs_control_withdraw(const char *run_folder, const char *id);
 /* Reads the answer and removes it. Fails if there is none. */
-gboolean vs_control_collect(const char *run_folder, const char *id, VsAnswer *answer);
+gboolean vs_control_collect(const char *run_folder, const char *id, VsOrderAnswer *answer);

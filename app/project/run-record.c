@@ -300,7 +300,7 @@ static void read_lineage(VsLineage *lineage, JsonObject *config)
 
     lineage->id = text ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1)
                        : g_strdup(vs_json_text(config, "id"));
-    for (VsOrigin origin = VS_ORIGIN_FORK; !lineage->origin && origin <= VS_ORIGIN_REPLAY;
+    for (VsRunOrigin origin = VS_ORIGIN_FORK; !lineage->origin && origin <= VS_ORIGIN_REPLAY;
          origin++) {
         JsonObject *parent = vs_json_object(config, origin_keys[origin]);
 

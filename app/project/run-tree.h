@@ -3,11 +3,11 @@
 
 #include "engine/methods/settings.h"
 
-typedef enum { VS_ORIGIN_NONE, VS_ORIGIN_FORK, VS_ORIGIN_REPLAY } VsOrigin;
+typedef enum { VS_ORIGIN_NONE, VS_ORIGIN_FORK, VS_ORIGIN_REPLAY } VsRunOrigin;
 
 typedef struct {
     char *id; /* stays with the run when it is copied or renamed */
-    VsOrigin origin;
+    VsRunOrigin origin;
     char *parent, *parent_id; /* its name at that time; both NULL without an origin */
     int step;                 /* the parent's checkpoint that a fork began from; else 0 */
 } VsLineage;

@@ -76,6 +76,7 @@ core_lib = static_library(
     'train/frame-cache.c',
     'train/loader.c',
     'train/rewind.c',
+    'train/term-probe.c',
     'train/trainer.c',
     'translate/bands.c',
     'translate/translator.c',

@@ -15,6 +15,13 @@ static gboolean live_together(const VsBuffer *a, const VsBuffer *b)
     return a->kept || b->kept || (a->first <= b->last && b->first <= a->last);
 }
 
+static void move_up(const VsSchedule *schedule, VsBuffer *buffer, gsize offset)
+{
+    const gsize seam = schedule->borrowed_bytes;
+
+    buffer->offset = offset < seam && offset + buffer->bytes > seam ? seam : offset;
+}
+
 void vs_schedule_pack_arena(VsSchedule *schedule)
 {
     const gboolean reuse = (schedule->graph->optimizations & VS_OPTIMIZE_MEMORY) != 0;
@@ -29,14 +36,14 @@ void vs_schedule_pack_arena(VsSchedule *schedule)
 
         if (buffer->home || buffer->fixed)
             continue;
-        buffer->offset = floor;
+        move_up(schedule, buffer, floor);
         for (guint j = 0; j < by_offset->len; j++) {
             const VsBuffer *other = by_offset->pdata[j];
 
             if (other->offset >= buffer->offset + buffer->bytes)
                 break;
             if (!reuse || live_together(buffer, other))
-                buffer->offset = MAX(buffer->offset, other->offset + other->bytes);
+                move_up(schedule, buffer, MAX(buffer->offset, other->offset + other->bytes));
         }
         while (position < by_offset->len &&
                ((const VsBuffer *)by_offset->pdata[position])->offset < buffer->offset)

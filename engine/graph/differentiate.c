@@ -47,9 +47,9 @@ static void pass_back(VsGraph *graph, VsValue **gradients, const VsValue *to, Vs
     }
 }
 
-void vs_graph_differentiate(VsGraph *graph, VsValue *loss, const char *const *blocks)
+GPtrArray *vs_graph_gradients(VsGraph *graph, VsValue *loss, const char *const *blocks)
 {
-    g_return_if_fail(vs_shape_count(loss->shape) == 1 && loss->type == VS_F32);
+    g_assert(vs_shape_count(loss->shape) == 1 && loss->type == VS_F32);
 
     const guint count = loss->index + 1;
     gboolean *varies = mark_varying(graph, count, blocks);
@@ -76,6 +76,11 @@ void vs_graph_differentiate(VsGraph *graph, VsValue *loss, const char *const *bl
         }
     }
     graph->shared_from = G_MAXUINT;
-    g_free((gpointer)gradients);
     g_free(varies);
+    return g_ptr_array_new_take((gpointer *)gradients, count, NULL);
+}
+
+void vs_graph_differentiate(VsGraph *graph, VsValue *loss, const char *const *blocks)
+{
+    g_ptr_array_unref(vs_graph_gradients(graph, loss, blocks));
 }

@@ -85,6 +85,11 @@ static VsValue *append(VsGraph *graph, const VsValue *draft)
 VsValue *vs_graph_apply(VsGraph *graph, const VsOp *op, VsValue *const inputs[VS_MAX_INPUTS],
                         VsAttributes attributes)
 {
+    if (graph->is_rehearsal && op->state_written > 0)
+        return inputs[op->state_written];
+    if (graph->is_rehearsal && op->kind == VS_OP_COLLECTIVE)
+        return inputs[0];
+
     VsValue draft = {
         .graph = graph,
         .op = op,

@@ -38,6 +38,9 @@ struct VsGraph {
     GHashTable *outputs;   /* name to value */
     GHashTable *gradients; /* block to its gradient so far */
     guint shared_from;     /* values from this index on are not computed twice */
+    /* Set before anything is added. An op that would change the store then gives what it would have
+     * written, and a mean over the team gives this rank's own value. */
+    gboolean is_rehearsal;
 };
 
 VsGraph *vs_graph_new(VsStore *store, guint optimizations);
@@ -61,6 +64,8 @@ VsValue *vs_graph_apply(VsGraph *graph, const VsOp *op, VsValue *const inputs[VS
 /* Adds the gradient of the scalar `loss` to those of the named blocks; the list ends with NULL.
  * All other state counts as frozen, and costs no work. */
 void vs_graph_differentiate(VsGraph *graph, VsValue *loss, const char *const *blocks);
+/* The same, and gives for each value up to `loss`, by its index, its gradient or NULL. */
+GPtrArray *vs_graph_gradients(VsGraph *graph, VsValue *loss, const char *const *blocks);
 /* What has been added up for a block, in the shape of vs_graph_block(). The sum then starts anew.
  */
 VsValue *vs_graph_take_gradient(VsGraph *graph, VsBlock *block);

@@ -13,8 +13,8 @@ struct VsProgram {
     gboolean writes_state;
     guint64 prelude_version; /* of the store, when the prelude last ran */
 
-    guint8 *arena;
-    gsize arena_bytes, input_bytes, output_bytes;
+    guint8 *borrowed, *arena; /* offsets run through the first, and on through the second */
+    gsize borrowed_bytes, arena_bytes, input_bytes, output_bytes;
     guint8 *transfers;            /* the host's copy of the inputs, then the outputs */
     GHashTable *inputs, *outputs; /* name to an address in it */
 };
@@ -41,9 +41,16 @@ void vs_program_free(VsProgram *program)
     g_free(program);
 }
 
+static guint8 *address_at(const VsProgram *program, gsize offset)
+{
+    return offset < program->borrowed_bytes || !program->arena
+               ? program->borrowed + offset
+               : program->arena + (offset - program->borrowed_bytes);
+}
+
 static guint8 *address_of(const VsProgram *program, const VsBuffer *buffer)
 {
-    return buffer->home ? (guint8 *)buffer->home->data : program->arena + buffer->offset;
+    return buffer->home ? (guint8 *)buffer->home->data : address_at(program, buffer->offset);
 }
 
 static VsOperand operand_of(const VsProgram *program, const VsStep *step)
@@ -140,17 +147,19 @@ static gboolean allocate(VsProgram *program, GError **error)
     if (!vs_memory_check(program->arena_bytes + vs_store_bytes_needed(program->store),
                          backend->available(backend), error))
         return FALSE;
-    program->arena = backend->allocate(backend, program->arena_bytes, error);
-    if (!program->arena || !vs_store_allocate(program->store, error))
+    if (program->arena_bytes > 0 &&
+        !(program->arena = backend->allocate(backend, program->arena_bytes, error)))
+        return FALSE;
+    if (!vs_store_allocate(program->store, error))
         return FALSE;
     program->transfers = g_try_malloc0(program->input_bytes + program->output_bytes + 1);
     return program->transfers ||
            vs_fail(error, VS_ERROR_NO_MEMORY, _("Not enough memory for the pictures"));
 }
 
-VsProgram *vs_program_compile(const VsGraph *graph, GError **error)
+static VsProgram *compile(const VsGraph *graph, guint8 *loan, gsize bytes_on_loan, GError **error)
 {
-    g_autoptr(VsSchedule) schedule = vs_schedule_new(graph, error);
+    g_autoptr(VsSchedule) schedule = vs_schedule_new(graph, bytes_on_loan, error);
 
     if (!schedule)
         return NULL;
@@ -163,7 +172,9 @@ VsProgram *vs_program_compile(const VsGraph *graph, GError **error)
         .prelude = {g_array_new(FALSE, FALSE, sizeof(VsCommand)), NULL},
         .body = {g_array_new(FALSE, FALSE, sizeof(VsCommand)), NULL},
         .writes_state = schedule->writes_state,
-        .arena_bytes = schedule->arena_bytes,
+        .borrowed = loan,
+        .borrowed_bytes = schedule->borrowed_bytes,
+        .arena_bytes = schedule->arena_bytes - MIN(schedule->borrowed_bytes, schedule->arena_bytes),
         .input_bytes = schedule->input_bytes,
         .output_bytes = schedule->output_bytes,
         .inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -183,6 +194,17 @@ VsProgram *vs_program_compile(const VsGraph *graph, GError **error)
             emit_step(program, schedule, step);
     }
     return program;
+}
+
+VsProgram *vs_program_compile(const VsGraph *graph, GError **error)
+{
+    return compile(graph, NULL, 0, error);
+}
+
+VsProgram *vs_program_compile_within(const VsGraph *graph, const VsProgram *lender, GError **error)
+{
+    g_assert(lender->writes_state);
+    return compile(graph, lender->arena, lender->arena_bytes, error);
 }
 
 void *vs_program_input(VsProgram *program, const char *name)
@@ -206,8 +228,8 @@ gboolean vs_program_start(VsProgram *program, GError **error)
     program->prelude_version = store->version;
     if (program->writes_state)
         store->version++;
-    return backend->upload(backend, program->arena, program->transfers, program->input_bytes,
-                           error) &&
+    return backend->upload(backend, address_at(program, 0), program->transfers,
+                           program->input_bytes, error) &&
            backend->run(backend, &program->body, error);
 }
 
@@ -216,7 +238,8 @@ gboolean vs_program_finish(VsProgram *program, GError **error)
     VsBackend *backend = program->store->backend;
 
     return backend->download(backend, program->transfers + program->input_bytes,
-                             program->arena + program->input_bytes, program->output_bytes, error);
+                             address_at(program, 0) + program->input_bytes, program->output_bytes,
+                             error);
 }
 
 gboolean vs_program_run(VsProgram *program, GError **error)
@@ -231,7 +254,7 @@ gsize vs_program_arena_bytes(const VsProgram *program)
 
 gsize vs_program_bytes_needed(const VsGraph *graph)
 {
-    g_autoptr(VsSchedule) schedule = vs_schedule_new(graph, NULL);
+    g_autoptr(VsSchedule) schedule = vs_schedule_new(graph, 0, NULL);
 
     return schedule ? schedule->arena_bytes + vs_store_bytes_needed(graph->store) : 0;
 }

@@ -7,6 +7,10 @@ typedef struct VsProgram VsProgram;
 
 /* The graph is not kept; its store must outlive the program. */
 VsProgram *vs_program_compile(const VsGraph *graph, GError **error);
+/* The same inside the arena of `lender`, so that only what does not fit there is allocated. The
+ * lender must write to the store, since others keep work in theirs. It must outlive the result, and
+ * neither may start before the other has finished. */
+VsProgram *vs_program_compile_within(const VsGraph *graph, const VsProgram *lender, GError **error);
 void vs_program_free(VsProgram *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsProgram, vs_program_free)
 
@@ -20,6 +24,7 @@ gboolean vs_program_run(VsProgram *program, GError **error);
 gboolean vs_program_start(VsProgram *program, GError **error);
 gboolean vs_program_finish(VsProgram *program, GError **error);
 
+/* Without what it has borrowed. */
 gsize vs_program_arena_bytes(const VsProgram *program);
 /* The device memory that compiling `graph` would take, or 0 if it cannot be planned. */
 gsize vs_program_bytes_needed(const VsGraph *graph);

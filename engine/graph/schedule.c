@@ -83,7 +83,7 @@ static gboolean plan_call(VsSchedule *schedule, VsStep *step, GError **error)
     return step->plan != NULL;
 }
 
-VsSchedule *vs_schedule_new(const VsGraph *graph, GError **error)
+VsSchedule *vs_schedule_new(const VsGraph *graph, gsize bytes_on_loan, GError **error)
 {
     VsSchedule *schedule = g_new(VsSchedule, 1);
 
@@ -98,13 +98,15 @@ VsSchedule *vs_schedule_new(const VsGraph *graph, GError **error)
     for (guint i = 0; i < schedule->count; i++) {
         VsStep *step = &schedule->steps[i];
 
-        step->prelude = step->value->constant && !schedule->writes_state;
+        step->prelude = step->value->constant && !schedule->writes_state && bytes_on_loan == 0;
         if (step->needed && step->value->op->plan && !plan_call(schedule, step, error)) {
             vs_schedule_free(schedule);
             return NULL;
         }
     }
     vs_schedule_place_values(schedule);
+    if (schedule->input_bytes + schedule->output_bytes <= bytes_on_loan)
+        schedule->borrowed_bytes = bytes_on_loan;
     vs_schedule_pack_arena(schedule);
     return schedule;
 }

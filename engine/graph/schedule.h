@@ -47,11 +47,12 @@ typedef struct {
     GPtrArray *buffers;
     /* The arena starts with all inputs, then all outputs, so that each crosses in one copy. */
     gsize input_bytes, output_bytes, arena_bytes;
+    gsize borrowed_bytes; /* the arena's first part, which is another's. No buffer lies in both */
 } VsSchedule;
 
 /* Finds what is needed and until when, has the back end plan its library calls, and then runs the
- * two passes below. */
-VsSchedule *vs_schedule_new(const VsGraph *graph, GError **error);
+ * two passes below. With `bytes_on_loan`, nothing is kept from run to run. */
+VsSchedule *vs_schedule_new(const VsGraph *graph, gsize bytes_on_loan, GError **error);
 void vs_schedule_free(VsSchedule *schedule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsSchedule, vs_schedule_free)
 

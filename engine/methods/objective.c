@@ -10,13 +10,17 @@ void vs_objective_add(VsObjective *objective, const char *name, const char *weig
 {
     VsRecipe *recipe = objective->recipe;
 
-    if (name) {
+    if (name && !recipe->take_term) {
         g_ptr_array_add(recipe->losses, (gpointer)name);
         vs_graph_output(recipe->graph, name, term);
     }
     if (weight)
         term = vs_multiply(term, vs_recipe_live(recipe, weight));
-    objective->pending = plus(objective->pending, vs_affine(term, share, 0.0F));
+    term = vs_affine(term, share, 0.0F);
+    if (!recipe->take_term)
+        objective->pending = plus(objective->pending, term);
+    else if (g_strv_contains(objective->blocks, recipe->generator.block))
+        recipe->take_term(recipe, name, weight, term);
 }
 
 void vs_objective_add_terms(VsObjective *objective, VsValue *translation)
@@ -25,6 +29,7 @@ void vs_objective_add_terms(VsObjective *objective, VsValue *translation)
     gsize count;
     const VsTerm *terms = vs_term_table(&count);
 
+    recipe->translation = translation;
     for (const VsTerm *term = terms; term < terms + count; term++) {
         if (vs_settings_has_term(recipe->settings, term))
             vs_objective_add(objective, term->about.name, term->weight, 1.0F,
@@ -46,6 +51,8 @@ void vs_objective_update(VsObjective *objective, float rate_factor)
 {
     VsRecipe *recipe = objective->recipe;
 
+    if (recipe->take_term)
+        return;
     vs_objective_send_back(objective);
 
     VsValue *rate = vs_affine(vs_recipe_rate(recipe), rate_factor, 0.0F);

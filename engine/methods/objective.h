@@ -17,7 +17,8 @@ typedef struct {
  * `name`. Either text may be NULL. `name` is static, and has a title in method.c. */
 void vs_objective_add(VsObjective *objective, const char *name, const char *weight, float share,
                       VsValue *term);
-/* Adds the terms that the run has on top of its method, such as +ss. */
+/* Adds the terms that the run has on top of its method, such as +ss. Every method calls it
+ * once, with the source's translation, on which the terms' pushes are also shown. */
 void vs_objective_add_terms(VsObjective *objective, VsValue *translation);
 /* Differentiates what has been added since. Gradients add up, so doing it early changes nothing but
  * frees those terms' activations. A pass that several terms share is best sent back once. */

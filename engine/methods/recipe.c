@@ -69,8 +69,7 @@ VsRecipe *vs_recipe_new(const VsSettings *settings, VsPictures pictures)
     return vs_recipe_new_with(settings, pictures, vs_settings_base_method(settings)->build_step);
 }
 
-VsRecipe *vs_recipe_new_with(const VsSettings *settings, VsPictures pictures,
-                             void (*build_step)(VsRecipe *recipe))
+static VsRecipe *new_empty(const VsSettings *settings, VsPictures pictures)
 {
     VsRecipe *recipe = g_new(VsRecipe, 1);
 
@@ -84,6 +83,26 @@ VsRecipe *vs_recipe_new_with(const VsSettings *settings, VsPictures pictures,
     };
     g_array_set_clear_func(recipe->feeds, feed_clear);
     recipe->model_block = recipe->generator.block;
+    return recipe;
+}
+
+VsRecipe *vs_recipe_new_rehearsal(const VsSettings *settings, VsPictures pictures,
+                                  VsTermTaker take_term, gpointer taker_data)
+{
+    VsRecipe *recipe = new_empty(settings, pictures);
+
+    g_assert(recipe->graph->is_rehearsal);
+    recipe->take_term = take_term;
+    recipe->taker_data = taker_data;
+    vs_settings_base_method(settings)->build_step(recipe);
+    return recipe;
+}
+
+VsRecipe *vs_recipe_new_with(const VsSettings *settings, VsPictures pictures,
+                             void (*build_step)(VsRecipe *recipe))
+{
+    VsRecipe *recipe = new_empty(settings, pictures);
+
     build_step(recipe);
     g_ptr_array_sort_values(recipe->losses, compare_losses);
     if (vs_settings_number(settings, "average_decay") > 0.0)

@@ -17,6 +17,9 @@ typedef struct {
     VsValue *source_classes, *target_classes; /* a plane for each class, or both NULL */
 } VsPictures;
 
+/* Takes a term of the generator's loss, as weighted. `name` and `weight` may be NULL. */
+typedef void (*VsTermTaker)(VsRecipe *recipe, const char *name, const char *weight, VsValue *term);
+
 struct VsRecipe {
     VsGraph *graph;
     const VsSettings *settings;
@@ -27,6 +30,10 @@ struct VsRecipe {
     GPtrArray *losses;       /* the names of those reported, which are also outputs */
     GArray *feeds;
     VsValue *applied;
+    VsValue *translation; /* of the source */
+
+    VsTermTaker take_term; /* these two are set only in a rehearsal */
+    gpointer taker_data;
 };
 
 /* Adds the step of the settings' method to the pictures' graph. That and `settings` must outlive
@@ -38,6 +45,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsRecipe, vs_recipe_free)
 /* The same with a step that is not in the table, for a method with those settings. */
 VsRecipe *vs_recipe_new_with(const VsSettings *settings, VsPictures pictures,
                              void (*build_step)(VsRecipe *recipe));
+
+/* A step that learns nothing and reports nothing: it hands the generator's terms to `take_term`.
+ * The pictures' graph must be a rehearsal. */
+VsRecipe *vs_recipe_new_rehearsal(const VsSettings *settings, VsPictures pictures,
+                                  VsTermTaker take_term, gpointer taker_data);
 
 /* Writes all that changes from step to step, but for the pictures, into the compiled graph. */
 void vs_recipe_prepare(const VsRecipe *recipe, VsProgram *program, int step);

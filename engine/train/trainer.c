@@ -6,6 +6,7 @@
 #include "engine/nets/normed.h"
 #include "engine/train/fit.h"
 #include "engine/train/loader.h"
+#include "engine/train/term-probe-private.h"
 #include "engine/translate/borrowed.h"
 
 #include <glib/gi18n-lib.h>
@@ -227,4 +228,11 @@ VsTranslator *vs_trainer_translator(VsTrainer *trainer)
     generator.block = trainer->recipe->model_block;
     return vs_translator_new_on(trainer->store, &generator,
                                 vs_settings_size(trainer->settings, "size"));
+}
+
+VsTermProbe *vs_trainer_term_probe(VsTrainer *trainer, const VsTrainingData *data, guint frames,
+                                   GError **error)
+{
+    return vs_term_probe_new(trainer->store, trainer->program, trainer->settings, data, frames,
+                             error);
 }

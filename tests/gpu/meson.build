@@ -61,6 +61,7 @@ if nvcc.found()
     dependencies: [engine_fixture_dep, cuda_headers_dep, cudnn_dep],
   )
   on_double = {'VERISIM_CUDA_MODULE': doubles['host'].full_path(), 'VERISIM_TEST_DEVICE': 'cuda'}
+  probes_on_double = ['-p', '/term-probe/each-term-is-its-own-step', '-p', '/term-probe/training-keeps-its-bits/constructs']
   too_slow_for_double = ['-s', '/segmenter/learns', '-s', '/segmenter/repeats/f32']
 
   gpu_tests += [
@@ -69,6 +70,7 @@ if nvcc.found()
     ['double-convolution', engine_tests['convolution'], on_double],
     ['double-golden', engine_tests['golden'], on_double],
     ['double-segmenter', engine_tests['segmenter'], on_double, too_slow_for_double],
+    ['double-term-probe', engine_tests['term-probe'], on_double, probes_on_double],
     ['double-translation', engine_tests['translation'], on_double],
   ]
   foreach average, double : doubles

@@ -56,6 +56,7 @@ core_lib = static_library(
     'metrics/confusion.c',
     'metrics/feature-net.c',
     'metrics/interval.c',
+    'metrics/look.c',
     'nets/deeplab.c',
     'nets/dino.c',
     'nets/discriminator.c',

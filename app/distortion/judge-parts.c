@@ -5,6 +5,8 @@
 #include "engine/base/resize.h"
 #include "engine/distortion/measures.h"
 
+#include <glib/gi18n-lib.h>
+
 guint32 vs_court_class(const VsCourt *court, guint32 number)
 {
     for (int i = 0; i < court->classes; i++) {
@@ -16,7 +18,7 @@ guint32 vs_court_class(const VsCourt *court, guint32 number)
     return VS_DISTORTION_NO_CLASS;
 }
 
-static VsMask *labels_at(const VsCourt *court, const VsMask *numbers, VsSize size, GError **error)
+VsMask *vs_court_labels(const VsCourt *court, const VsMask *numbers, VsSize size, GError **error)
 {
     VsMask *labels = vs_mask_resize(numbers, NULL, size, error);
     guint32 number = G_MAXUINT32;
@@ -30,6 +32,15 @@ static VsMask *labels_at(const VsCourt *court, const VsMask *numbers, VsSize siz
         labels->values[i] = class;
     }
     return labels;
+}
+
+gboolean vs_court_check_classes(const VsNumbering *numbering, GError **error)
+{
+    return numbering->classes->len <= VS_DISTORTION_NO_CLASS ||
+           vs_fail(
+               error, VS_ERROR_BAD_INPUT,
+               _("Scoring takes at most %d classes, and the project has %u. Merge some of them"),
+               VS_DISTORTION_NO_CLASS, numbering->classes->len);
 }
 
 static gboolean measure_structure(VsExhibit *exhibit, const VsImage *source, VsSize size,
@@ -50,9 +61,9 @@ VsExhibit *vs_exhibit_new(const VsCourt *court, const VsFrame *frame, const VsIm
     VsExhibit *exhibit = g_new0(VsExhibit, 1);
 
     if (numbers)
-        exhibit->fine_labels = labels_at(court, numbers, court->picture_size, error);
+        exhibit->fine_labels = vs_court_labels(court, numbers, court->picture_size, error);
     if (exhibit->fine_labels)
-        exhibit->labels = labels_at(court, numbers, court->map_size, error);
+        exhibit->labels = vs_court_labels(court, numbers, court->map_size, error);
     if (exhibit->labels)
         exhibit->picture = vs_image_resize(picture, NULL, court->picture_size, error);
     if (!exhibit->picture ||
@@ -75,7 +86,7 @@ gboolean vs_court_spread(const VsCourt *court, const char *activity, guint count
                          gboolean (*work)(guint index, gpointer data, GError **error),
                          gpointer data, GError **error)
 {
-    return vs_job_spread(court->job, vs_engine_team(court->engine),
+    return vs_job_spread(court->job, court->team,
                          &(VsJobItems){activity, count, court->threads, work, data}, error);
 }
 

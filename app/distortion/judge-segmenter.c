@@ -3,7 +3,6 @@
 
 #include "app/jobs/even-sample.h"
 #include "app/jobs/job-private.h"
-#include "app/segment/stored.h"
 #include "engine/distortion/measures.h"
 
 #include <glib/gi18n-lib.h>
@@ -44,14 +43,15 @@ static void choose_planes(VsSegmenterSignal *signal)
             missed->str);
 }
 
-VsPlanes *vs_segmenter_measure(const VsSegmenterSignal *signal, const VsExhibit *exhibit,
-                               GError **error)
+VsPlanes *vs_segmenter_logits(const VsSegmenterSignal *signal, const VsImage *picture,
+                              GError **error)
 {
-    g_autoptr(VsPlanes) planes = vs_observing_run(signal->observing, exhibit->picture, error);
+    return vs_observing_run(signal->observing, picture, error);
+}
 
-    if (!planes)
-        return NULL;
-
+VsPlanes *vs_segmenter_rivals(const VsSegmenterSignal *signal, const VsPlanes *planes,
+                              const VsMask *labels)
+{
     const VsCourt *court = signal->court;
     g_autoptr(VsPlanes) logits = vs_planes_new(vs_planes_size(planes), court->classes);
 
@@ -63,7 +63,15 @@ VsPlanes *vs_segmenter_measure(const VsSegmenterSignal *signal, const VsExhibit 
                 plane == VS_NO_PLANE ? NAN : planes->values[(i * planes->depth) + plane];
         }
     }
-    return vs_measure_rivals(logits, exhibit->labels, REACH);
+    return vs_measure_rivals(logits, labels, REACH);
+}
+
+VsPlanes *vs_segmenter_measure(const VsSegmenterSignal *signal, const VsExhibit *exhibit,
+                               GError **error)
+{
+    g_autoptr(VsPlanes) planes = vs_segmenter_logits(signal, exhibit->picture, error);
+
+    return planes ? vs_segmenter_rivals(signal, planes, exhibit->labels) : NULL;
 }
 
 static gboolean calibrate_on(guint index, gpointer data, GError **error)
@@ -96,16 +104,21 @@ VsSegmenterSignal *vs_segmenter_signal_new(const VsCourt *court, VsProject *proj
                                       : _("No synthetic class is matched with a real one."));
         return NULL;
     }
+    return vs_segmenter_signal_of(court, g_steal_pointer(&segmenter), MOST_FRAMES, error);
+}
 
+VsSegmenterSignal *vs_segmenter_signal_of(const VsCourt *court, VsSegmenter *segmenter,
+                                          guint frames, GError **error)
+{
     VsSegmenterSignal *signal = g_new(VsSegmenterSignal, 1);
 
     *signal = (VsSegmenterSignal){
         .court = court,
+        .segmenter = segmenter,
         .observing = vs_segmenter_observe(segmenter, court->engine, error),
-        .held_out = vs_even_sample(segmenter->lessons->held_out, MOST_FRAMES),
+        .held_out = vs_even_sample(segmenter->lessons->held_out, frames),
         .calibration = vs_calibration_new(court->classes, court->classes, VS_SOUND_FRAMES, CEILING),
     };
-    signal->segmenter = g_steal_pointer(&segmenter);
     choose_planes(signal);
     if (!signal->observing ||
         !vs_court_spread(court, _("Calibrating on real frames"), signal->held_out->len,

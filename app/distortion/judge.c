@@ -79,12 +79,8 @@ VsJudge *vs_judge_new(VsJob *job, VsEngine *engine, VsProject *project, VsProjec
 {
     g_return_val_if_fail(frames->len > 0, NULL);
 
-    if (numbering->classes->len > VS_DISTORTION_NO_CLASS) {
-        vs_fail(error, VS_ERROR_BAD_INPUT,
-                _("Scoring takes at most %d classes, and the project has %u. Merge some of them"),
-                VS_DISTORTION_NO_CLASS, numbering->classes->len);
+    if (!vs_court_check_classes(numbering, error))
         return NULL;
-    }
 
     const VsSize size = ((const VsFrame *)frames->pdata[frames->len / 2])->size;
     const int classes = (int)numbering->classes->len;
@@ -92,8 +88,9 @@ VsJudge *vs_judge_new(VsJob *job, VsEngine *engine, VsProject *project, VsProjec
     g_autoptr(GError) cause = NULL;
 
     *judge = (VsJudge){
-        .court = {job, engine, numbering, classes, vs_translations_threads(translations),
-                  vs_features_size(size), vs_distortion_size(size)},
+        .court = {job, engine, vs_engine_team(engine), numbering, classes,
+                  vs_translations_threads(translations), vs_features_size(size),
+                  vs_distortion_size(size)},
         .translations = translations,
         .sample = choose_sample(frames),
         .exhibits = g_ptr_array_new_with_free_func((GDestroyNotify)vs_exhibit_free),

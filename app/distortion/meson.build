@@ -8,6 +8,7 @@ distortion_sources = files(
   'judge-parts.c',
   'judge-segmenter.c',
   'judge.c',
+  'label-check.c',
   'maps.c',
   'regions.c',
   'score-file.c',

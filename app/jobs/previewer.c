@@ -1,12 +1,12 @@
 #include "app/jobs/previewer.h"
 
 #include "app/jobs/job-private.h"
-#include "app/jobs/negative.h"
 #include "app/project/run-previews.h"
 #include "app/project/run.h"
 #include "engine/base/error.h"
 #include "engine/media/image-file.h"
 #include "engine/media/weights.h"
+#include "engine/train/term-probe.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -14,12 +14,10 @@ struct VsPreviewer {
     VsJob *job;
     char *folder;
     VsTranslator *translator;
-    GPtrArray *sources, *scaled; /* VsImage */
-    GThreadPool *writer;         /* of one thread; NULL while nothing is to be written */
-    int has_failed;              /* atomic */
-
-    /* Only the writer touches these. */
-    gboolean has_written_sources, was_negative;
+    GPtrArray *sources, *scaled;  /* VsImage */
+    GThreadPool *writer;          /* of one thread; NULL while nothing is to be written */
+    int has_failed;               /* atomic */
+    gboolean has_written_sources; /* only the writer touches it */
 };
 
 typedef struct {
@@ -60,7 +58,7 @@ static gboolean read_sources(VsPreviewer *self, const GPtrArray *frames, GError 
     guint count = MIN(frames->len, VS_PREVIEW_FRAMES);
 
     for (guint i = 0; i < count; i++) {
-        const VsFrame *frame = frames->pdata[(2 * i + 1) * frames->len / (2 * count)];
+        const VsFrame *frame = frames->pdata[vs_shown_frame(i, count, frames->len)];
         VsImage *image = vs_image_read_reduced(frame->image_path, VS_PREVIEW_SIDE, error);
 
         if (!add_image(self->sources, image) ||
@@ -95,19 +93,9 @@ void vs_previewer_free(VsPreviewer *previewer)
     g_free(previewer);
 }
 
-static void warn_of_negatives(VsPreviewer *self, int step, const GPtrArray *translations)
+GPtrArray *vs_previewer_frames(const VsPreviewer *previewer)
 {
-    /* An untrained generator is as likely to invert a picture as not. */
-    enum { SETTLED_STEP = 50 };
-    gboolean negative = step >= SETTLED_STEP && vs_are_negatives(self->sources, translations);
-
-    if (negative && !self->was_negative)
-        vs_job_note(self->job,
-                    _("At step %d the translations look like negatives: light and dark are "
-                      "swapped. A higher lambda_ss works against that; so may a new run with "
-                      "another seed."),
-                    step);
-    self->was_negative = negative;
+    return previewer->scaled;
 }
 
 static gboolean write_shot(VsPreviewer *self, const Shot *shot, GError **error)
@@ -124,7 +112,6 @@ static gboolean write_shot(VsPreviewer *self, const Shot *shot, GError **error)
         if (!add_image(images, vs_translator_from_scale(shot->images->pdata[i],
                                                         self->sources->pdata[i], error)))
             return FALSE;
-    warn_of_negatives(self, shot->step, images);
     return vs_preview_write(self->folder, shot->step, images, error);
 }
 

@@ -1,5 +1,5 @@
 /* Makes a run's previews. Only the generator's passes are left to the training loop: pictures are
- * scaled, judged, encoded and written on a thread of its own. A fault of its own becomes a note,
+ * scaled, encoded and written on a thread of its own. A fault of its own becomes a note,
  * and ends the previews. */
 #pragma once
 
@@ -14,6 +14,9 @@ VsPreviewer *vs_previewer_new(VsJob *job, const char *run_folder, const GPtrArra
                               VsTranslator *translator);
 /* Waits for what is still to be written. */
 void vs_previewer_free(VsPreviewer *previewer);
+
+/* VsImage, at the model's scale: those that could be read. */
+GPtrArray *vs_previewer_frames(const VsPreviewer *previewer);
 
 /* On the engine's thread, translates the frames as the preview of `step`. `model`, if there is one,
  * is taken over and written as the run's. Fails only if the device is lost. */

@@ -1,6 +1,7 @@
 #include "app/jobs/training.h"
 
 #include "app/jobs/job-private.h"
+#include "app/jobs/monitor.h"
 #include "app/jobs/previewer.h"
 #include "app/jobs/teamwork.h"
 #include "app/pretrained/pretrained.h"
@@ -24,9 +25,11 @@ struct VsTraining {
     VsOpenRun *run;
     VsRunRecord *record; /* the run's */
     VsRunFrames *frames;
+    VsTrainingData data; /* of those */
     VsCurveWriter *curves;
     gint64 curves_written;
     VsPreviewer *previewer;
+    VsMonitor *monitor; /* NULL unless this rank writes */
     gint64 next_model;
     gboolean has_skipped;
     int previewed;
@@ -57,10 +60,9 @@ static gboolean build_task(VsBackend *backend, gpointer data, GError **error)
 {
     const Call *call = data;
     VsTraining *self = call->self;
-    VsTrainingData frames = vs_run_frames_training_data(self->frames, self->settings);
     gboolean exact = g_str_equal(vs_backend_info(backend)->precision, self->record->precision);
 
-    self->trainer = vs_trainer_new(backend, self->settings, &frames, error);
+    self->trainer = vs_trainer_new(backend, self->settings, &self->data, error);
     if (!self->trainer ||
         (call->tensors && !vs_trainer_restore(self->trainer, call->tensors, &exact, error)))
         return FALSE;
@@ -100,6 +102,8 @@ static gboolean change_task(G_GNUC_UNUSED VsBackend *backend, gpointer data, GEr
 {
     const Call *call = data;
 
+    if (call->self->monitor)
+        vs_monitor_note_change(call->self->monitor);
     return vs_trainer_change(call->self->trainer, call->name, call->text, error) &&
            vs_settings_set(call->self->settings, call->name, call->text, error);
 }
@@ -138,6 +142,8 @@ static VsTensorSet *fetch(VsTraining *self, VsEngineTask task, GError **error)
 /* This waits, because the trainer's loader may still be reading `frames`. */
 static void free_trainer(VsTraining *self)
 {
+    if (self->monitor)
+        vs_monitor_attach(self->monitor, NULL);
     g_clear_pointer(&self->previewer, vs_previewer_free);
     if (self->trainer)
         on_engine(free_task, &(Call){.self = self}, NULL);
@@ -148,12 +154,17 @@ static gboolean build(VsTraining *self, VsTensorSet *checkpoint, GError **error)
     free_trainer(self);
     g_clear_pointer(&self->settings, vs_settings_free);
     self->settings = vs_run_settings_at(self->record, self->done);
+    self->data = vs_run_frames_training_data(self->frames, self->settings);
     if (!on_engine(build_task, &(Call){.self = self, .tensors = checkpoint}, error))
         return FALSE;
-    if (self->run->writes)
-        self->previewer =
-            vs_previewer_new(self->job, self->run->folder,
-                             vs_run_frames_of(self->frames, VS_SYNTHETIC), self->translator);
+    if (!self->run->writes)
+        return TRUE;
+    self->previewer =
+        vs_previewer_new(self->job, self->run->folder, vs_run_frames_of(self->frames, VS_SYNTHETIC),
+                         self->translator);
+    vs_monitor_attach(self->monitor,
+                      &(VsMonitored){self->trainer, self->translator, self->settings, self->data,
+                                     vs_previewer_frames(self->previewer)});
     return TRUE;
 }
 
@@ -211,7 +222,8 @@ static gboolean rewind_folder(VsTraining *self, GError **error)
            vs_checkpoints_set_aside(folder, self->done, error) &&
            vs_run_write_changes(self->record, folder, error) &&
            vs_previews_remove_after(folder, self->done, error) &&
-           (self->curves = vs_curve_writer_new(folder, self->done, error));
+           (self->curves = vs_curve_writer_new(folder, self->done, error)) &&
+           vs_monitor_rewind(self->monitor, self->done, error);
 }
 
 static void note_inexact(VsTraining *self)
@@ -236,6 +248,7 @@ VsTraining *vs_training_new(VsJob *job, VsEngine *engine, VsOpenRun *run, GError
                          .engine = engine,
                          .run = run,
                          .record = run->record,
+                         .monitor = run->writes ? vs_monitor_new(job, engine, run) : NULL,
                          .done = run->checkpoint->step,
                          .exact = TRUE};
     self->frames = vs_run_frames_read(run->folder, run->project_folder, run->snapshot, error);
@@ -252,6 +265,7 @@ VsTraining *vs_training_new(VsJob *job, VsEngine *engine, VsOpenRun *run, GError
 void vs_training_free(VsTraining *training)
 {
     free_trainer(training);
+    g_clear_pointer(&training->monitor, vs_monitor_free);
     g_clear_pointer(&training->settings, vs_settings_free);
     g_clear_pointer(&training->frames, vs_run_frames_free);
     g_clear_pointer(&training->curves, vs_curve_writer_free);
@@ -308,7 +322,7 @@ static gboolean write_checkpoint(VsTraining *self, gboolean with_preview, GError
     if (!state || !vs_checkpoint_write(self->run->folder, state, self->done, error))
         return FALSE;
     self->record->checkpoint = self->done;
-    return TRUE;
+    return vs_monitor_keep(self->monitor, self->done, error);
 }
 
 gboolean vs_training_save(VsTraining *training, VsRunState state, GError **error)
@@ -349,9 +363,26 @@ static gboolean is_due(const VsTraining *self, const char *setting)
     return every > 0 && self->done % every == 0;
 }
 
+/* The run can do without this checkpoint. */
+static gboolean offer_as_best(VsTraining *self, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+
+    if (write_checkpoint(self, FALSE, &cause) && write_status(self, VS_RUN_TRAINING, &cause))
+        return TRUE;
+    if (g_error_matches(cause, VS_ERROR, VS_ERROR_DEVICE)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return FALSE;
+    }
+    vs_job_note(self->job, _("Training goes on, but step %d could not be kept as the best: %s"),
+                self->done, cause->message);
+    return TRUE;
+}
+
 static gboolean write_what_is_due(VsTraining *self, GError **error)
 {
     gboolean preview = self->done == 1 || is_due(self, "preview_every");
+    gboolean is_best = FALSE;
     gint64 now = g_get_monotonic_time();
 
     vs_curve_writer_add(self->curves, &self->last, self->last_seconds);
@@ -360,11 +391,18 @@ static gboolean write_what_is_due(VsTraining *self, GError **error)
         if (!vs_curve_writer_flush(self->curves, error))
             return FALSE;
     }
+    if (!vs_monitor_step(self->monitor, self->done, &self->last, self->last_seconds, &is_best,
+                         error))
+        return FALSE;
     if (self->last.skipped)
         return TRUE;
     if (is_due(self, "checkpoint_every"))
         return write_checkpoint(self, preview, error) && write_status(self, VS_RUN_TRAINING, error);
-    return !preview || take_preview(self, now >= self->next_model, error);
+    if (preview && !take_preview(self, now >= self->next_model, error))
+        return FALSE;
+    /* The last step gets a checkpoint in any case. */
+    return !is_best || self->done == vs_settings_integer(self->settings, "steps") ||
+           offer_as_best(self, error);
 }
 
 static gboolean replay_changes(VsTraining *self, GError **error)

@@ -1,17 +1,17 @@
 #include "app/project/run-checkpoints.h"
 
 #include "app/project/run-steps.h"
+#include "app/project/thinning.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/weights.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 #include <zlib.h>
 
 #define SUFFIX ".safetensors"
 #define CHECKSUM_KEY "run.checksum"
-
-enum { KEPT = 3 };
 
 static char *checkpoints_folder(const char *run_folder)
 {
@@ -63,14 +63,38 @@ gboolean vs_checkpoint_write(const char *run_folder, VsTensorSet *state, int ste
     g_autofree char *sum = checksum(state, step);
 
     vs_tensor_set_put_text(state, CHECKSUM_KEY, sum);
-    if (!vs_file_make_folder(folder, error) || !vs_weights_write(state, path, error))
-        return FALSE;
+    return vs_file_make_folder(folder, error) && vs_weights_write(state, path, error);
+}
 
-    g_autoptr(GArray) steps = vs_steps_in(folder, SUFFIX);
-    for (guint i = 0; i + KEPT < steps->len; i++) {
-        g_autofree char *old = vs_step_path(folder, g_array_index(steps, int, i), SUFFIX);
-        if (!vs_file_remove(old, error))
+static guint64 bytes_of(const char *run_folder, int step)
+{
+    g_autofree char *path = vs_checkpoint_path(run_folder, step);
+    GStatBuf status;
+
+    return g_stat(path, &status) == 0 ? (guint64)status.st_size : 0;
+}
+
+gboolean vs_checkpoints_thin(const char *run_folder, guint64 budget, int best_step, GError **error)
+{
+    g_autoptr(GArray) steps = vs_checkpoint_steps(run_folder);
+    const int start = 0;
+    guint64 bytes = 0;
+
+    for (guint i = 0; i < steps->len; i++)
+        bytes += bytes_of(run_folder, g_array_index(steps, int, i));
+    /* Gaps count from the run's start, so that its first checkpoint may go like any other. */
+    g_array_prepend_val(steps, start);
+    while (bytes > budget) {
+        const guint index = vs_most_crowded_step((int *)steps->data, steps->len - 1, best_step);
+
+        if (index == 0)
+            break;
+
+        g_autofree char *path = vs_checkpoint_path(run_folder, g_array_index(steps, int, index));
+        bytes -= MIN(bytes, bytes_of(run_folder, g_array_index(steps, int, index)));
+        if (!vs_file_remove(path, error))
             return FALSE;
+        g_array_remove_index(steps, index);
     }
     return TRUE;
 }

@@ -1,4 +1,4 @@
-/* A run's checkpoints/: the newest few, each with a checksum. */
+/* A run's checkpoints/: as many as a budget allows, each with a checksum. */
 #pragma once
 
 #include "engine/base/tensor-set.h"
@@ -9,8 +9,11 @@ GArray *vs_checkpoint_steps(const char *run_folder);
 /* Fails with VS_ERROR_BAD_INPUT unless that one is whole. */
 VsTensorSet *vs_checkpoint_read_step(const char *run_folder, int step, GError **error);
 
-/* Adds a checksum to `state`, writes it, and only then removes the oldest. */
+/* Adds a checksum to `state`, and writes it. */
 gboolean vs_checkpoint_write(const char *run_folder, VsTensorSet *state, int step, GError **error);
+/* Removes the most crowded until the rest take at most `budget` bytes. The newest two and that of
+ * `best_step` stay in any case. */
+gboolean vs_checkpoints_thin(const char *run_folder, guint64 budget, int best_step, GError **error);
 
 typedef struct {
     VsTensorSet *state; /* NULL, at step 0, if no checkpoint is whole */

@@ -1,5 +1,6 @@
 #include "app/project/run-monitor.h"
 
+#include "app/datasets/text.h"
 #include "app/project/document.h"
 #include "engine/base/file.h"
 
@@ -63,6 +64,15 @@ double vs_share_of(const VsSharePoint *point, guint term)
     return sum > 0 ? point->norms[term] / sum : 0;
 }
 
+VsTrackedPoint *vs_run_monitor_tracked_at(const VsRunMonitor *monitor, int step)
+{
+    for (guint i = 0; i < monitor->tracked->len; i++) {
+        if (g_array_index(monitor->tracked, VsTrackedPoint, i).step == step)
+            return &g_array_index(monitor->tracked, VsTrackedPoint, i);
+    }
+    return NULL;
+}
+
 VsWarning *vs_run_monitor_warning(const VsRunMonitor *monitor, VsTrouble trouble)
 {
     for (guint i = 0; i < monitor->warnings->len; i++) {
@@ -110,10 +120,7 @@ static int step_in(JsonObject *object, const char *key)
 
 static double number_in(JsonObject *object, const char *key)
 {
-    JsonNode *node = object ? json_object_get_member(object, key) : NULL;
-    const GType type = node ? json_node_get_value_type(node) : G_TYPE_INVALID;
-
-    return type == G_TYPE_DOUBLE || type == G_TYPE_INT64 ? json_node_get_double(node) : NAN;
+    return vs_node_number(object ? json_object_get_member(object, key) : NULL);
 }
 
 static void read_term(VsRunMonitor *monitor, JsonObject *entry)
@@ -195,8 +202,12 @@ VsRunMonitor *vs_run_monitor_read(const char *run_folder)
         .tracked = g_array_new(FALSE, FALSE, sizeof(VsTrackedPoint)),
         .tracking_note = g_strdup(vs_json_text(document, "tracking_note")),
         .yardstick = g_strdup(vs_json_text(document, "yardstick")),
+        .yardstick_from = step_in(document, "yardstick_from"),
         .best_step = step_in(document, "best_step"),
         .warnings = g_array_new(FALSE, FALSE, sizeof(VsWarning)),
+        .training_seconds = fmax(number_in(document, "training_seconds"), 0),
+        .probing_seconds = fmax(number_in(document, "probing_seconds"), 0),
+        .tracking_seconds = fmax(number_in(document, "tracking_seconds"), 0),
     };
     g_array_set_clear_func(monitor->terms, clear_term);
     g_array_set_clear_func(monitor->warnings, clear_warning);
@@ -264,6 +275,10 @@ gboolean vs_run_monitor_write(const VsRunMonitor *monitor, const char *run_folde
     json_object_set_int_member(document, "best_step", monitor->best_step);
     json_object_set_string_member(document, "tracking_note", monitor->tracking_note);
     json_object_set_string_member(document, "yardstick", monitor->yardstick);
+    json_object_set_int_member(document, "yardstick_from", monitor->yardstick_from);
+    json_object_set_double_member(document, "training_seconds", monitor->training_seconds);
+    json_object_set_double_member(document, "probing_seconds", monitor->probing_seconds);
+    json_object_set_double_member(document, "tracking_seconds", monitor->tracking_seconds);
     put_warnings(document, monitor);
 
     JsonArray *tracked = vs_json_add_array(document, "tracked");
@@ -297,6 +312,7 @@ void vs_run_monitor_rewind(VsRunMonitor *monitor, int step)
         else if (warning->ended > step)
             warning->ended = 0;
     }
+    monitor->yardstick_from = MIN(monitor->yardstick_from, step + 1);
     if (monitor->best_step > step)
         monitor->best_step = 0;
 }
@@ -308,6 +324,7 @@ gboolean vs_run_monitor_inherit(const char *parent_folder, const char *fork_fold
 
     vs_run_monitor_rewind(monitor, step);
     monitor->best_step = 0;
+    monitor->training_seconds = monitor->probing_seconds = monitor->tracking_seconds = 0;
     return vs_run_monitor_write(monitor, fork_folder, error);
 }
 

@@ -75,9 +75,13 @@ typedef struct {
     GArray *tracked;     /* VsTrackedPoint, by step */
     char *tracking_note; /* for the user: which frames are tracked, and what is missing; or NULL */
     char *yardstick;     /* runs with the same one have comparable figures; or NULL */
+    int yardstick_from;  /* earlier points were measured by another, but for the best */
     int best_step;       /* or 0. vs_checkpoint_steps() has it */
 
     GArray *warnings; /* VsWarning, by step, with those that have ended */
+
+    /* Spent in all sittings, until the file was last written. */
+    double training_seconds, probing_seconds, tracking_seconds;
 } VsRunMonitor;
 
 /* Never fails: a run without the file, or with a damaged one, has nothing measured. */
@@ -94,6 +98,8 @@ gboolean vs_run_monitor_inherit(const char *parent_folder, const char *fork_fold
 
 /* A term's norm as a part of all terms' norms, from 0 to 1. */
 double vs_share_of(const VsSharePoint *point, guint term);
+/* NULL if that step was not tracked. */
+VsTrackedPoint *vs_run_monitor_tracked_at(const VsRunMonitor *monitor, int step);
 /* The warning of that trouble which still holds, or NULL. */
 VsWarning *vs_run_monitor_warning(const VsRunMonitor *monitor, VsTrouble trouble);
 

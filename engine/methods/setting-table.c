@@ -141,6 +141,18 @@ static const VsSetting table[] = {
             N_("Steps between checkpoints."), INTEGER(1, 10000000)),
     SETTING("preview_every", "1000", "250", N_("Preview every"), N_("Steps between previews."),
             INTEGER(1, 10000000)),
+    SETTING(
+        "checkpoint_budget", "4000", "500", N_("Room for checkpoints"),
+        N_("In MB. Beyond it they are thinned evenly; the newest two and the best always stay."),
+        INTEGER(0, 100000000)),
+    SETTING("track_every", "2000", "500", N_("Track every"),
+            N_("Steps between scorings of validation frames, which find the best checkpoint; 0 "
+               "turns that off."),
+            INTEGER(0, 10000000)),
+    SETTING("probe_percent", "2.5", NULL, N_("Time for measuring the terms"),
+            N_("The most of the time that may go to measuring what each term does; 0 turns that "
+               "off."),
+            NUMBER(0, 100)),
 };
 
 const VsSetting *vs_setting_table(gsize *count)

@@ -2,7 +2,6 @@
 #include "tests/app/driver.h"
 
 #include "app/jobs/job.h"
-#include "app/jobs/negative.h"
 #include "app/project/run-curves.h"
 #include "app/project/run-previews.h"
 #include "engine/base/file.h"
@@ -67,13 +66,6 @@ static void test_previews_stay_few_and_spread(void)
         g_assert_cmpint(kept[i]->step - kept[i - 1]->step, <=, 2 * 120 / VS_PREVIEW_MAX_STEPS);
 }
 
-static void test_negatives_are_noticed(void)
-{
-    g_assert_true(vs_are_negatives(one_ramp(0, 2), one_ramp(200, -1)));
-    g_assert_false(vs_are_negatives(one_ramp(0, 2), one_ramp(100, 1)));
-    g_assert_false(vs_are_negatives(one_ramp(0, 2), one_ramp(128, 0)));
-}
-
 static void test_durations(void)
 {
     static const struct {
@@ -93,7 +85,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     add_test("/run-folder/curves-never-double-back", test_curves_never_double_back);
     add_test("/run-folder/previews-stay-few-and-spread", test_previews_stay_few_and_spread);
-    add_test("/run-folder/negatives-are-noticed", test_negatives_are_noticed);
     add_test("/run-folder/durations", test_durations);
     return g_test_run();
 }

@@ -128,6 +128,9 @@ static Choice choose(const Chooser *self, VsDomainKind domain, guint fewest)
     Choice choice = {.frames = g_ptr_array_new()};
 
     for (guint i = 0; choice.frames->len < fewest && i < G_N_ELEMENTS(best_first); i++) {
+        if (best_first[i].split == VS_SPLIT_TEST && self->evaluation->options.spares_test)
+            continue;
+
         const gboolean held_out = best_first[i].held_out;
         Omitted *omitted = i < VS_SPLIT_COUNT ? &choice.omitted : &(Omitted){0};
         g_autoptr(GPtrArray) usable =
@@ -179,13 +182,21 @@ static void note_renders(VsEvaluation *evaluation, const Choice *choice)
                                        lacking),
                            lacking);
     note_learnt(evaluation, _("Renders"), choice->omitted.learnt);
-    if (!choice->held_out)
+    if (!choice->held_out && evaluation->options.spares_test)
+        vs_evaluation_note(evaluation,
+                           _("No validation render is held out, so the figures are on the %s "
+                             "split, which the runs have learnt from. The test split is kept "
+                             "for the final result. To hold renders out, add new ones to the "
+                             "validation split."),
+                           evaluation->report->split);
+    else if (!choice->held_out)
         vs_evaluation_note(evaluation,
                            _("No held-out render can be used, so the figures are on the %s split, "
                              "which the runs have learnt from, and may flatter them. To hold "
                              "renders out, add new ones to the test split."),
                            evaluation->report->split);
-    else if (vs_sample_split(evaluation->renders) == VS_SPLIT_VALIDATION)
+    else if (vs_sample_split(evaluation->renders) == VS_SPLIT_VALIDATION &&
+             !evaluation->options.spares_test)
         vs_evaluation_note(evaluation, _("No test render can be used, so the figures are on the "
                                          "validation split."));
 }

@@ -60,6 +60,40 @@ static gboolean add_tables(VsEvaluation *evaluation, GError **error)
     return check_some_figures(evaluation->report, error);
 }
 
+static VsReport *sign_report(const VsEvaluation *evaluation)
+{
+    VsReport *report = evaluation->report;
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+
+    report->project = g_filename_display_basename(vs_project_folder(evaluation->project));
+    report->date = g_date_time_format(now, "%FT%TZ");
+    report->sources = vs_evaluation_sources(evaluation);
+    return report;
+}
+
+VsReport *vs_measure_candidates(VsJob *job, VsEngine *engine, const char *project_folder,
+                                const char *const *runs, VsEvaluateOptions options, GError **error)
+{
+    options.spares_test = TRUE;
+
+    g_autoptr(JsonObject) json = vs_evaluate_options_to_json(&options);
+    g_autoptr(VsEvaluation) evaluation =
+        vs_evaluation_new(job, NULL, project_folder, runs, json, error);
+    g_autoptr(GPtrArray) viewers = vs_viewers_new();
+
+    if (!evaluation)
+        return NULL;
+    evaluation->engine = engine;
+    evaluation->loads_late = TRUE;
+    vs_add_edge_viewer(evaluation, viewers);
+    if (!vs_engine_info(engine, NULL, error) ||
+        !vs_add_consistency_viewer(evaluation, viewers, error) ||
+        !vs_add_realism_viewer(evaluation, viewers, error) ||
+        !vs_viewers_run(evaluation, viewers, error))
+        return NULL;
+    return vs_report_ref(sign_report(evaluation));
+}
+
 static VsReport *evaluate(VsJob *job, const Request *request, GError **error)
 {
     g_autoptr(VsEvaluation) evaluation =
@@ -75,17 +109,13 @@ static VsReport *evaluate(VsJob *job, const Request *request, GError **error)
         !add_tables(evaluation, error) || !vs_add_examples(evaluation, error))
         return NULL;
 
-    VsReport *report = evaluation->report;
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    VsReport *report = sign_report(evaluation);
 
-    report->project = g_filename_display_basename(vs_project_folder(evaluation->project));
-    report->date = g_date_time_format(now, "%FT%TZ");
-    report->sources = vs_evaluation_sources(evaluation);
     return vs_report_write(report, folder, LAST_REPORT, error) ? vs_report_ref(report) : NULL;
 }
 
-static gboolean check_current(VsJob *job, const char *project, const VsReport *report,
-                              GError **error)
+gboolean vs_report_check_current(VsJob *job, const char *project, const VsReport *report,
+                                 GError **error)
 {
     g_autoptr(VsEvaluation) present = vs_evaluation_new(
         job, NULL, project, (const char *const *)report->runs->pdata, report->options, error);
@@ -121,7 +151,7 @@ static VsReport *bring_back(VsJob *job, const char *project, GError **error)
 
     g_autoptr(VsReport) report = vs_report_read(folder, LAST_REPORT, &cause);
 
-    if (report && check_current(job, project, report, &cause))
+    if (report && vs_report_check_current(job, project, report, &cause))
         return g_steal_pointer(&report);
     if (vs_job_may_continue(job, error))
         g_set_error_literal(error, VS_EVALUATION_ERROR, VS_EVALUATION_ERROR_STALE, cause->message);

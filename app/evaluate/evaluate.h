@@ -29,3 +29,13 @@ VsJob *vs_last_evaluation_job_new(const char *project_folder, const char *out);
 
 /* Of either job. */
 VsReport *vs_evaluation_job_report(VsJob *job);
+
+/* The rest is for a job's thread. */
+
+/* Measures any number of runs, to choose among them: eval-1, edge correlation and realism, never on
+ * the test split. It shares the kept results, and leaves the last evaluation alone. */
+VsReport *vs_measure_candidates(VsJob *job, VsEngine *engine, const char *project_folder,
+                                const char *const *runs, VsEvaluateOptions options, GError **error);
+/* Fails if something that the report came from has changed, and says what. */
+gboolean vs_report_check_current(VsJob *job, const char *project, const VsReport *report,
+                                 GError **error);

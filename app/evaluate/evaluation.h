@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     VsJob *job;
-    VsEngine *engine; /* NULL when a stored report is only being checked */
+    VsEngine *engine;    /* NULL when a stored report is only being checked */
+    gboolean loads_late; /* the contenders have no models loaded, so that there can be many */
     VsEvaluateOptions options;
     VsReport *report;
 

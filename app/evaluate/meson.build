@@ -4,6 +4,7 @@ evaluate_sources = files(
   'dice.c',
   'distortion-table.c',
   'downstream.c',
+  'edges.c',
   'evaluate.c',
   'evaluation.c',
   'examples.c',

@@ -48,6 +48,7 @@ JsonObject *vs_evaluate_options_to_json(const VsEvaluateOptions *options)
     json_object_set_int_member(json, "seed", (gint64)options->seed);
     json_object_set_string_member(json, "features", options->features);
     json_object_set_boolean_member(json, "no_baseline", options->no_baseline);
+    json_object_set_boolean_member(json, "spares_test", options->spares_test);
     json_object_set_int_member(json, "steps", options->steps);
     json_object_set_int_member(json, "width", options->size.width);
     json_object_set_int_member(json, "height", options->size.height);
@@ -76,6 +77,7 @@ VsEvaluateOptions vs_evaluate_options_from_json(JsonObject *json)
         .seed = (guint64)vs_json_count(json, "seed"),
         .features = vs_json_text(json, "features"),
         .no_baseline = vs_json_is_true(json, "no_baseline"),
+        .spares_test = vs_json_is_true(json, "spares_test"),
         .steps = count_of(json, "steps"),
         .size = {count_of(json, "width"), count_of(json, "height")},
         .encoder = vs_json_text(json, "encoder"),

@@ -14,6 +14,7 @@ typedef struct {
     guint64 seed;         /* of the intervals and the segmenters */
     const char *features; /* a pretrained network's name, or "none" */
     gboolean no_baseline;
+    gboolean spares_test; /* for choosing settings: no frame of the test split takes part */
 
     /* For every segmenter that is trained. */
     int steps;

@@ -7,7 +7,7 @@
 const char vs_report_csv_start[] =
     "\xEF\xBB\xBFtable,run,kind,metric,subject,protocol,frames,videos,value,low,high\r\n";
 
-static void append_number(GString *csv, double value)
+void vs_csv_append_number(GString *csv, double value)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
 
@@ -24,11 +24,11 @@ static void append_cell(GString *csv, const VsScoreTable *table, const VsScoreRo
                              row->subject ? row->subject : "", table->protocol, NULL});
     /* Numbers go on in the same row unguarded, or a negative one would become text. */
     g_string_truncate(csv, csv->len - strlen("\r\n"));
-    append_number(csv, table->frames);
-    append_number(csv, table->videos);
-    append_number(csv, row->cells[index].value);
-    append_number(csv, row->cells[index].low);
-    append_number(csv, row->cells[index].high);
+    vs_csv_append_number(csv, table->frames);
+    vs_csv_append_number(csv, table->videos);
+    vs_csv_append_number(csv, row->cells[index].value);
+    vs_csv_append_number(csv, row->cells[index].low);
+    vs_csv_append_number(csv, row->cells[index].high);
     g_string_append(csv, "\r\n");
 }
 

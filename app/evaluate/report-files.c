@@ -14,7 +14,7 @@ gboolean vs_file_begins_with(const char *path, const char *start)
            memcmp(g_mapped_file_get_contents(file), start, strlen(start)) == 0;
 }
 
-static gboolean check_folder(const VsReportFile *files, const char *folder, GError **error)
+gboolean vs_report_files_check(const VsReportFile *files, const char *folder, GError **error)
 {
     if (g_file_test(folder, G_FILE_TEST_EXISTS) && !g_file_test(folder, G_FILE_TEST_IS_DIR))
         return vs_fail(error, VS_ERROR_BAD_INPUT, _("%s is not a folder"), vs_file_label(folder));
@@ -32,7 +32,8 @@ static gboolean check_folder(const VsReportFile *files, const char *folder, GErr
 gboolean vs_report_files_save(const VsReportFile *files, gconstpointer report, const char *folder,
                               GError **error)
 {
-    gboolean saved = check_folder(files, folder, error) && vs_file_make_folder(folder, error);
+    gboolean saved =
+        vs_report_files_check(files, folder, error) && vs_file_make_folder(folder, error);
 
     for (; saved && files->name; files++) {
         g_autofree char *path = g_build_filename(folder, files->name, NULL);
@@ -61,7 +62,7 @@ static const VsReportFile evaluation_files[] = {
 
 gboolean vs_report_check_folder(const char *folder, GError **error)
 {
-    return check_folder(evaluation_files, folder, error);
+    return vs_report_files_check(evaluation_files, folder, error);
 }
 
 gboolean vs_report_save(const VsReport *report, const char *folder, GError **error)

@@ -9,6 +9,8 @@
 
 char *vs_report_html(const VsReport *report);
 char *vs_report_csv(const VsReport *report);
+/* Adds a comma, and a number that reads the same in any locale. NAN leaves the cell empty. */
+void vs_csv_append_number(GString *csv, double value);
 /* How each of the two begins. */
 extern const char vs_report_html_start[], vs_report_csv_start[];
 
@@ -24,6 +26,7 @@ typedef struct {
 } VsReportFile;
 
 /* The same for any report. `files` ends with one that has no name. */
+gboolean vs_report_files_check(const VsReportFile *files, const char *folder, GError **error);
 gboolean vs_report_files_save(const VsReportFile *files, gconstpointer report, const char *folder,
                               GError **error);
 gboolean vs_file_begins_with(const char *path, const char *start);

@@ -13,7 +13,7 @@ JsonNode *vs_json_number_new(double value)
                            : json_node_new(JSON_NODE_NULL);
 }
 
-static void put_texts(JsonObject *json, const char *key, char *const *texts, guint count)
+void vs_json_put_texts(JsonObject *json, const char *key, char *const *texts, guint count)
 {
     JsonArray *array = vs_json_add_array(json, key);
 
@@ -71,8 +71,8 @@ void vs_report_describe_tables(const VsReport *report, JsonObject *json)
 {
     json_object_set_string_member(json, "project", report->project);
     json_object_set_string_member(json, "date", report->date);
-    put_texts(json, "runs", (char *const *)report->runs->pdata, report->runs->len);
-    put_texts(json, "notes", (char *const *)report->notes->pdata, report->notes->len);
+    vs_json_put_texts(json, "runs", (char *const *)report->runs->pdata, report->runs->len);
+    vs_json_put_texts(json, "notes", (char *const *)report->notes->pdata, report->notes->len);
 
     JsonArray *tables = vs_json_add_array(json, "tables");
 
@@ -110,12 +110,12 @@ gboolean vs_report_write(const VsReport *report, const char *folder, const char 
         JsonObject *json = vs_json_add_element(examples);
 
         json_object_set_string_member(json, "caption", example->caption);
-        put_texts(json, "pictures", example->pictures, g_strv_length(example->pictures));
+        vs_json_put_texts(json, "pictures", example->pictures, g_strv_length(example->pictures));
     }
     return vs_document_write(document, folder, name, error);
 }
 
-static gboolean read_texts(JsonObject *json, const char *key, GPtrArray *texts)
+gboolean vs_json_read_texts(JsonObject *json, const char *key, GPtrArray *texts)
 {
     JsonNode *node = json ? json_object_get_member(json, key) : NULL;
     JsonArray *array = node && JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
@@ -204,7 +204,7 @@ static gboolean read_example(JsonObject *json, gpointer data)
     const char *caption = vs_json_text(json, "caption");
     g_autoptr(GPtrArray) pictures = g_ptr_array_new_null_terminated(0, g_free, TRUE);
 
-    if (!caption || !read_texts(json, "pictures", pictures) ||
+    if (!caption || !vs_json_read_texts(json, "pictures", pictures) ||
         pictures->len != report->runs->len + 2)
         return FALSE;
     for (guint i = 0; i < pictures->len; i++) {
@@ -232,8 +232,8 @@ VsReport *vs_report_read(const char *folder, const char *name, GError **error)
     report->date = g_strdup(vs_json_text(json, "date"));
     report->split = g_strdup(vs_json_text(json, "split"));
     if (!report->project || !report->date || !report->split || !options || !sources ||
-        !read_texts(json, "runs", report->runs) || report->runs->len == 0 ||
-        !read_texts(json, "notes", report->notes) ||
+        !vs_json_read_texts(json, "runs", report->runs) || report->runs->len == 0 ||
+        !vs_json_read_texts(json, "notes", report->notes) ||
         !read_each(json, "tables", read_table, report) ||
         !read_each(json, "legend", read_legend_entry, report) ||
         !read_each(json, "examples", read_example, report)) {

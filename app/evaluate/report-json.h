@@ -15,3 +15,6 @@ VsReport *vs_report_read(const char *folder, const char *name, GError **error);
 
 /* JSON has no NAN, so null stands for it. */
 JsonNode *vs_json_number_new(double value);
+void vs_json_put_texts(JsonObject *json, const char *key, char *const *texts, guint count);
+/* Adds copies to `texts`. Fails unless the member is an array of texts. */
+gboolean vs_json_read_texts(JsonObject *json, const char *key, GPtrArray *texts);

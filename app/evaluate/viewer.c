@@ -1,6 +1,8 @@
 #include "app/evaluate/viewer.h"
 
 #include "app/jobs/job-private.h"
+#include "app/project/run.h"
+#include "engine/base/error.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -37,6 +39,21 @@ static gboolean show_frame(guint index, gpointer data, GError **error)
     return image != NULL;
 }
 
+static VsTranslations *load(const VsEvaluation *evaluation, const VsContender *contender,
+                            GError **error)
+{
+    g_autofree char *folder = vs_run_folder(vs_project_folder(evaluation->project), contender->run);
+    g_autoptr(VsTranslations) loaded =
+        vs_translations_open(evaluation->engine, folder, VS_NEWEST_MODEL, error);
+
+    if (!loaded || g_str_equal(vs_translations_identity(loaded),
+                               vs_translations_identity(contender->translations)))
+        return g_steal_pointer(&loaded);
+    vs_fail(error, VS_ERROR_FAILED, _("The run %s has changed while it was measured"),
+            contender->title);
+    return NULL;
+}
+
 static gboolean show_contender(VsEvaluation *evaluation, GPtrArray *viewers, guint column,
                                GError **error)
 {
@@ -57,10 +74,16 @@ static gboolean show_contender(VsEvaluation *evaluation, GPtrArray *viewers, gui
         }
     }
 
-    Showing showing = {contender->translations, waiting, frames};
+    g_autoptr(VsTranslations) loaded = NULL;
+
+    if (evaluation->loads_late && contender->run && frames->len > 0 &&
+        !(loaded = load(evaluation, contender, error)))
+        return FALSE;
+
+    Showing showing = {loaded ? loaded : contender->translations, waiting, frames};
     const VsJobItems items = {
         contender->run ? _("Judging a run’s translations") : _("Judging the renders"), frames->len,
-        vs_translations_threads(contender->translations), show_frame, &showing};
+        vs_translations_threads(showing.translations), show_frame, &showing};
     gboolean done = vs_job_spread(evaluation->job, &vs_alone, &items, error);
 
     for (guint i = 0; done && i < viewers->len; i++) {

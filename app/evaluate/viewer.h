@@ -22,6 +22,7 @@ struct VsViewer {
 /* Each adds its table, and a viewer to `viewers` unless the table says what is missing. */
 gboolean vs_add_consistency_viewer(VsEvaluation *evaluation, GPtrArray *viewers, GError **error);
 gboolean vs_add_realism_viewer(VsEvaluation *evaluation, GPtrArray *viewers, GError **error);
+void vs_add_edge_viewer(VsEvaluation *evaluation, GPtrArray *viewers);
 
 /* An array that owns its viewers. */
 GPtrArray *vs_viewers_new(void);

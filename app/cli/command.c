@@ -186,3 +186,17 @@ int vs_command_main(const VsCommand *command, GStrv words)
     g_strfreev(call.operands);
     return status;
 }
+
+int vs_steps_main(const VsCommand *command, const VsCommand *steps, gsize count, GStrv words)
+{
+    for (gsize i = 0; words[1] && i < count; i++) {
+        if (g_str_equal(words[1], steps[i].name + strlen(command->name) + 1))
+            return vs_command_main(&steps[i], words + 1);
+    }
+
+    /* What follows an unknown step would only hide the mistake. */
+    const gboolean as_json = words[1] && g_strv_contains((const char **)words + 2, "--json");
+
+    return vs_command_main(command,
+                           (char *[]){words[0], words[1], as_json ? (char *)"--json" : NULL, NULL});
+}

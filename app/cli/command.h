@@ -52,6 +52,9 @@ enum { VS_EXIT_DONE, VS_EXIT_FAILED, VS_EXIT_USAGE };
 /* Reads `words`, of which the first is the command's name, runs it, prints its answer, and returns
  * the exit status. */
 int vs_command_main(const VsCommand *command, GStrv words);
+/* The same for the one of `steps` that follows the name of `command`, which runs if there is none.
+ */
+int vs_steps_main(const VsCommand *command, const VsCommand *steps, gsize count, GStrv words);
 
 /* Fails as wrong usage if `value` is NULL. */
 gboolean vs_require(gconstpointer value, const char *option, GError **error);

@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/queue.h"
 #include "app/cli/terminal.h"
 #include "engine/backends/mpi/launch.h"
 #include "engine/base/file.h"
@@ -8,13 +9,13 @@
 #include <malloc.h>
 
 static const VsCommand *const commands[] = {
-    &vs_doctor_command,     &vs_simulate_command,   &vs_inspect_command,   &vs_frames_command,
-    &vs_new_command,        &vs_add_command,        &vs_classes_command,   &vs_splits_command,
-    &vs_leave_out_command,  &vs_bring_back_command, &vs_relink_command,    &vs_remove_command,
-    &vs_train_command,      &vs_methods_command,    &vs_translate_command, &vs_segment_command,
-    &vs_distortion_command, &vs_evaluate_command,   &vs_export_command,    &vs_convert_command,
-    &vs_weights_command,    &vs_open_command,       &vs_review_command,    &vs_edits_command,
-    &vs_propose_command,
+    &vs_doctor_command,    &vs_simulate_command,   &vs_inspect_command,    &vs_frames_command,
+    &vs_new_command,       &vs_add_command,        &vs_classes_command,    &vs_splits_command,
+    &vs_leave_out_command, &vs_bring_back_command, &vs_relink_command,     &vs_remove_command,
+    &vs_train_command,     &vs_queue_command,      &vs_sweep_command,      &vs_methods_command,
+    &vs_translate_command, &vs_segment_command,    &vs_distortion_command, &vs_evaluate_command,
+    &vs_export_command,    &vs_convert_command,    &vs_weights_command,    &vs_open_command,
+    &vs_review_command,    &vs_edits_command,      &vs_propose_command,
 };
 
 static void print_help(void)
@@ -51,6 +52,8 @@ int main(int argc, char **argv)
 
     if (argc > 1 && g_str_equal(argv[1], vs_review_command.name))
         return vs_review_main(argv + 1);
+    if (argc > 1 && g_str_equal(argv[1], vs_queue_command.name))
+        return vs_queue_main(argv + 1);
     for (guint i = 0; argc > 1 && i < G_N_ELEMENTS(commands); i++)
         if (g_str_equal(argv[1], commands[i]->name))
             return vs_command_main(commands[i], argv + 1);

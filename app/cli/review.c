@@ -332,15 +332,5 @@ const VsCommand vs_review_command = {
 
 int vs_review_main(GStrv words)
 {
-    for (guint i = 0; words[1] && i < G_N_ELEMENTS(steps); i++) {
-        if (g_str_equal(words[1], steps[i].name + strlen("review ")))
-            return vs_command_main(&steps[i], words + 1);
-    }
-
-    /* What follows an unknown step would only hide the mistake. */
-    const gboolean wants_json = words[1] && g_strv_contains((const char **)words + 2, "--json");
-
-    return vs_command_main(
-        &vs_review_command,
-        (char *[]){words[0], words[1], wants_json ? (char *)"--json" : NULL, NULL});
+    return vs_steps_main(&vs_review_command, steps, G_N_ELEMENTS(steps), words);
 }

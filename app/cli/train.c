@@ -1,6 +1,7 @@
 #include "app/jobs/train.h"
 
 #include "app/cli/command.h"
+#include "app/cli/queue.h"
 #include "app/cli/run-options.h"
 #include "app/cli/terminal.h"
 #include "engine/base/error.h"
@@ -10,11 +11,12 @@
 #include <math.h>
 
 static char *name;
-static gboolean resume;
+static gboolean queued, resume;
 
 static const GOptionEntry options[] = {
     VS_OPTION("run", &name, "NAME", N_("The run's name")),
     VS_FLAG("resume", &resume, N_("Go on from the run's newest checkpoint")),
+    VS_FLAG("queue", &queued, N_("Only add the run to the project’s queue")),
     G_OPTION_ENTRY_NULL,
 };
 
@@ -69,6 +71,8 @@ static gboolean run(VsCall *call, GError **error)
     request.project = call->operands[0];
     request.run = name;
     request.resume = resume;
+    if (queued)
+        return vs_queue_from_command(call, &request, error);
 
     g_autoptr(VsJob) job = vs_train_job_new(call->engine, &request);
     if (!vs_terminal_run(job, error))

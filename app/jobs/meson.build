@@ -17,6 +17,7 @@ jobs_lib = static_library(
   evaluate_sources,
   footage_sources,
   export_sources,
+  queue_sources,
   review_sources,
   files(
     'add-translated.c',

@@ -1,0 +1,18 @@
+queue_sources = files(
+  'admit.c',
+  'claim.c',
+  'entry.c',
+  'grid.c',
+  'locks.c',
+  'measure.c',
+  'plan.c',
+  'plot-svg.c',
+  'plot.c',
+  'queue-job.c',
+  'queue.c',
+  'results-files.c',
+  'results.c',
+  'sweep-job.c',
+  'sweep.c',
+  'worker.c',
+)

@@ -3,6 +3,7 @@
 #include "app/datasets/annotation.h"
 #include "app/datasets/paths.h"
 #include "app/project/document.h"
+#include "app/project/project-classes.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 
@@ -22,7 +23,9 @@ typedef struct {
 struct VsRunFrames {
     GPtrArray *datasets;
     Domain domains[VS_DOMAIN_COUNT];
-    int shared_classes;
+    Domain lessons;     /* the real frames that have masks */
+    int shared_classes; /* after which the other synthetic classes are numbered, up to: */
+    int source_classes;
     const char *changed;
 };
 
@@ -62,12 +65,39 @@ static gboolean describe_file(JsonObject *entry, const char *key, const char *pa
     return size >= 0;
 }
 
-static void describe_class(JsonArray *classes, guint32 value, const VsClass *class)
+/* The numbers of the synthetic classes that have no match. They follow the shared ones. */
+static GHashTable *number_unmatched(const VsProjectSnapshot *snapshot, int *count)
 {
+    const GPtrArray *classes = snapshot->domains[VS_SYNTHETIC].classes;
+    GHashTable *numbers = g_hash_table_new(NULL, NULL);
+
+    *count = snapshot->shared_classes;
+    for (guint i = 0; i < classes->len && *count < VS_MAX_SHARED_CLASSES; i++) {
+        const VsDomainClass *class = classes->pdata[i];
+
+        if (class->class.shared >= 0 || class->class.ignored)
+            continue;
+        for (guint j = 0; j < class->members->len; j++)
+            g_hash_table_insert(numbers, vs_class_member(class, j)->class,
+                                GINT_TO_POINTER(*count + 1));
+        ++*count;
+    }
+    return numbers;
+}
+
+typedef struct {
+    const char *run_folder;
+    GHashTable *unmatched; /* VsClass to its number plus 1 */
+} Writing;
+
+static void describe_class(const Writing *writing, JsonArray *classes, guint32 value,
+                           const VsClass *class)
+{
+    const int own = GPOINTER_TO_INT(g_hash_table_lookup(writing->unmatched, class)) - 1;
     JsonObject *object = vs_json_add_element(classes);
 
     json_object_set_int_member(object, "value", value);
-    json_object_set_int_member(object, "shared", class ? class->shared : -1);
+    json_object_set_int_member(object, "shared", class ? MAX(class->shared, own) : -1);
 }
 
 static char *edit_path(const char *run_folder, gint64 id)
@@ -76,23 +106,23 @@ static char *edit_path(const char *run_folder, gint64 id)
 }
 
 /* The run gets a copy, since the project's may be edited further. */
-static gboolean copy_edit(JsonObject *entry, const VsAnnotation *edit, const char *run_folder,
+static gboolean copy_edit(JsonObject *entry, const VsAnnotation *edit, const Writing *writing,
                           GError **error)
 {
     JsonObject *object = vs_json_add_object(entry, "edit");
     JsonArray *classes = vs_json_add_array(object, "classes");
-    g_autofree char *path = edit_path(run_folder, edit->id);
+    g_autofree char *path = edit_path(writing->run_folder, edit->id);
     g_autofree char *folder = g_path_get_dirname(path);
 
     json_object_set_int_member(object, "id", edit->id);
     for (guint ink = 0; ink < edit->inks->len; ink++)
-        describe_class(classes, ink, g_array_index(edit->inks, VsInk, ink).class);
+        describe_class(writing, classes, ink, g_array_index(edit->inks, VsInk, ink).class);
     return vs_file_make_folder(folder, error) &&
            vs_file_write(path, g_bytes_get_data(edit->png, NULL), g_bytes_get_size(edit->png),
                          error);
 }
 
-static gboolean describe_frame(JsonObject *entry, const VsFrame *frame, const char *run_folder,
+static gboolean describe_frame(JsonObject *entry, const VsFrame *frame, const Writing *writing,
                                GError **error)
 {
     const VsAnnotation *edit = vs_frame_edit(frame, 0);
@@ -107,14 +137,14 @@ static gboolean describe_frame(JsonObject *entry, const VsFrame *frame, const ch
     if (!describe_file(entry, "image", frame->image_path, error))
         return FALSE;
     if (edit)
-        return copy_edit(entry, edit, run_folder, error);
+        return copy_edit(entry, edit, writing, error);
     if (frame->label)
         json_object_set_string_member(entry, "label", frame->label);
     return !frame->mask_path || describe_file(entry, "mask", frame->mask_path, error);
 }
 
 static gboolean describe_dataset(JsonObject *entry, const VsDataset *dataset,
-                                 const char *run_folder, guint *count, GError **error)
+                                 const Writing *writing, guint *count, GError **error)
 {
     JsonArray *classes = vs_json_add_array(entry, "classes");
     JsonArray *frames = vs_json_add_array(entry, "frames");
@@ -122,13 +152,13 @@ static gboolean describe_dataset(JsonObject *entry, const VsDataset *dataset,
     json_object_set_string_member(entry, "values", dataset->color_masks ? "colors" : "numbers");
     for (guint i = 0; i < dataset->classes->len; i++) {
         const VsClass *class = dataset->classes->pdata[i];
-        describe_class(classes, class->value, class);
+        describe_class(writing, classes, class->value, class);
     }
     for (guint i = 0; i < dataset->frames->len; i++) {
         const VsFrame *frame = dataset->frames->pdata[i];
         if (frame->split != VS_SPLIT_TRAIN || frame->left_out)
             continue;
-        if (!describe_frame(vs_json_add_element(frames), frame, run_folder, error))
+        if (!describe_frame(vs_json_add_element(frames), frame, writing, error))
             return FALSE;
         ++*count;
     }
@@ -139,16 +169,20 @@ gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
                              const VsProjectSnapshot *snapshot, GError **error)
 {
     g_autoptr(JsonObject) document = vs_document_new("verisim-frames");
+    int source_classes;
+    g_autoptr(GHashTable) unmatched = number_unmatched(snapshot, &source_classes);
+    const Writing writing = {run_folder, unmatched};
 
     put_path(document, "project", project_folder);
     json_object_set_int_member(document, "shared_classes", snapshot->shared_classes);
+    json_object_set_int_member(document, "source_classes", source_classes);
     for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++) {
         const GPtrArray *datasets = snapshot->domains[domain].datasets;
         JsonArray *entries = vs_json_add_array(document, vs_domain_name(domain));
         guint count = 0;
 
         for (guint i = 0; i < datasets->len; i++)
-            if (!describe_dataset(vs_json_add_element(entries), datasets->pdata[i], run_folder,
+            if (!describe_dataset(vs_json_add_element(entries), datasets->pdata[i], &writing,
                                   &count, error))
                 return FALSE;
         if (count == 0)
@@ -272,6 +306,8 @@ static gboolean read_dataset(const Reading *reading, JsonObject *entry, Domain *
         if (!read_frame(reading, frames->pdata[i], frame))
             return FALSE;
         domain->has_masks |= frame->mask_path != NULL;
+        if (frame->mask_path && domain == &reading->frames->domains[VS_REAL])
+            g_ptr_array_add(reading->frames->lessons.frames, frame);
     }
     return TRUE;
 }
@@ -297,10 +333,13 @@ static VsRunFrames *read_frames(const char *run_folder, const char *project_fold
     Reading reading = {frames,   run_folder,  project_folder, first_project_folder,
                        snapshot, needs_files, error};
     gint64 shared_classes = vs_json_count(document, "shared_classes");
+    gint64 source_classes = vs_json_count(document, "source_classes");
 
     frames->datasets = g_ptr_array_new_with_free_func((GDestroyNotify)vs_dataset_free);
     frames->domains[VS_SYNTHETIC].frames = g_ptr_array_new();
     frames->domains[VS_REAL].frames = g_ptr_array_new();
+    frames->lessons.frames = g_ptr_array_new();
+    frames->source_classes = (int)CLAMP(source_classes, 0, VS_MAX_SHARED_CLASSES);
     frames->shared_classes = (int)CLAMP(shared_classes, 0, VS_MAX_SHARED_CLASSES);
     if (!document || !read_domain(&reading, document, VS_SYNTHETIC) ||
         !read_domain(&reading, document, VS_REAL))
@@ -324,6 +363,7 @@ void vs_run_frames_free(VsRunFrames *frames)
 {
     g_ptr_array_unref(frames->domains[VS_SYNTHETIC].frames);
     g_ptr_array_unref(frames->domains[VS_REAL].frames);
+    g_ptr_array_unref(frames->lessons.frames);
     g_ptr_array_unref(frames->datasets);
     g_free(frames);
 }
@@ -396,12 +436,21 @@ VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, const VsSettings
     Domain *target = &frames->domains[VS_REAL];
     gboolean guided = vs_settings_switch(settings, "mask_guidance") && source->has_masks &&
                       target->has_masks && frames->shared_classes > 0;
+    const gboolean labels = vs_settings_uses(settings, "lambda_mask") && source->has_masks;
+    /* Real masks teach +mask what the matched classes look like. Without two, the renders do. */
+    const gboolean taught = labels && target->has_masks && frames->shared_classes >= 2;
+    const int label_classes = taught ? frames->shared_classes : frames->source_classes;
+    Domain *lessons = &frames->lessons;
 
-    source->use_masks = target->use_masks = guided;
-    source->use_view = target->use_view = vs_settings_switch(settings, "field_of_view");
+    source->use_masks = guided || labels;
+    target->use_masks = lessons->use_masks = guided || taught;
+    source->use_view = target->use_view = lessons->use_view =
+        vs_settings_switch(settings, "field_of_view");
     return (VsTrainingData){
         .source = {source->frames->len, load_frame, source},
         .target = {target->frames->len, load_frame, target},
         .shared_classes = guided ? frames->shared_classes : 0,
+        .label_classes = labels ? label_classes : 0,
+        .lessons = {taught ? lessons->frames->len : 0, load_frame, lessons},
     };
 }

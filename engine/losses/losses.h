@@ -59,3 +59,8 @@ VsValue *vs_ms_ssim(VsValue *a, VsValue *b, VsSsimForm form);
 VsValue *vs_cross_entropy(VsValue *shares, VsValue *truth);
 /* One minus the classes' mean soft Dice over the batch. `labelled` is as vs_decode_labelled(). */
 VsValue *vs_dice_loss(VsValue *shares, VsValue *truth, VsValue *labelled);
+/* A weight for each pixel and class of `truth`. A class weighs as the root of its area, so that
+ * small ones count, and the weights of each labelled picture add up to 1 over the batch size. */
+VsValue *vs_class_weights(VsValue *truth);
+/* The cross-entropy of f32 `logits`, summed with those weights. */
+VsValue *vs_weighted_entropy(VsValue *logits, VsValue *weights);

@@ -1,7 +1,9 @@
-/* What a segmenter learns by. */
+/* What a segmenter, or a head that names classes, learns by. */
 #include "engine/losses/losses.h"
 
 #define SMALLEST_SHARE 1e-30F
+/* A smaller class gets no heavier pixels than one of this share of the picture. */
+#define SMALLEST_AREA 0.005F
 
 VsValue *vs_cross_entropy(VsValue *shares, VsValue *truth)
 {
@@ -24,4 +26,21 @@ VsValue *vs_dice_loss(VsValue *shares, VsValue *truth, VsValue *labelled)
     VsValue *sizes = vs_add(class_totals(vs_multiply(shares, labelled)), class_totals(truth));
 
     return vs_affine(vs_mean(vs_multiply(overlap, vs_power(sizes, -1.0F, 1.0F))), -2.0F, 1.0F);
+}
+
+VsValue *vs_class_weights(VsValue *truth)
+{
+    const VsShape shape = truth->shape;
+    VsValue *areas = vs_sum_pixels(truth, 1.0F / (float)(shape.h * shape.w));
+    VsValue *weights = vs_multiply(truth, vs_spread(vs_power(areas, -0.5F, SMALLEST_AREA), shape));
+    VsValue *totals = vs_sum_channels(vs_sum_pixels(weights, (float)shape.n));
+
+    return vs_multiply(weights, vs_spread(vs_power(totals, -1.0F, 1e-3F), shape));
+}
+
+VsValue *vs_weighted_entropy(VsValue *logits, VsValue *weights)
+{
+    VsValue *surprise = vs_subtract(vs_spread(vs_log_sum_exp(logits), logits->shape), logits);
+
+    return vs_dot(surprise, weights);
 }

@@ -30,7 +30,7 @@ VsValue *vs_content_features(const VsRecipe *recipe, VsValue *picture)
     return layers[VS_VGG_RELU3_3];
 }
 
-VsFeatures vs_structure_features(const VsRecipe *recipe, VsValue *picture)
+static VsFeatures structure_features(const VsRecipe *recipe, VsValue *picture)
 {
     VsValue *layers[VS_VGG_LAYERS];
 
@@ -39,4 +39,13 @@ VsFeatures vs_structure_features(const VsRecipe *recipe, VsValue *picture)
     vs_vgg16(VS_FEATURES_BLOCK, picture, VS_VGG_LAYERS, layers);
     return (VsFeatures){3,
                         {layers[VS_VGG_RELU3_1], layers[VS_VGG_RELU4_1], layers[VS_VGG_RELU4_3]}};
+}
+
+VsFeatures vs_structure_features(const VsRecipe *recipe, VsValue *picture)
+{
+    const VsFeatures *known = g_hash_table_lookup(recipe->features, picture);
+    const VsFeatures features = known ? *known : structure_features(recipe, picture);
+
+    g_hash_table_insert(recipe->features, picture, g_memdup2(&features, sizeof features));
+    return features;
 }

@@ -15,5 +15,5 @@ typedef struct {
 
 /* One map at a quarter of the picture's size. */
 VsValue *vs_content_features(const VsRecipe *recipe, VsValue *picture);
-/* Maps at a quarter and an eighth. */
+/* Maps at a quarter and an eighth. Terms that ask for one picture share the pass. */
 VsFeatures vs_structure_features(const VsRecipe *recipe, VsValue *picture);

@@ -96,6 +96,20 @@ static const VsTerm terms[] = {
         .weight = "lambda_vgg",
         .build = vs_build_vgg,
     },
+    {
+        {"mask", "Mask",
+         N_("Makes each labelled region look like its class in real frames; includes Texture"),
+         LIST("lambda_mask"), NONE},
+        .weight = "lambda_mask",
+        .build = vs_build_mask,
+        .built_in_term = "texture",
+    },
+    {
+        {"texture", "Texture", N_("Adds a discriminator on a pretrained network’s features"),
+         LIST("lambda_texture", "feature_network"), LIST("feature_network", "resnet18")},
+        .weight = "lambda_texture",
+        .build = vs_build_texture,
+    },
 };
 
 /* A run's curves are stored in this order, so it must not change among those that are here. */
@@ -124,12 +138,17 @@ static const struct {
     {"ss", N_("Structure (1 − MS-SSIM)")},
     {"scc", N_("Colour consistency (SCC)")},
     {"vgg", N_("Pretrained features")},
+    {"mask", N_("Labels")},
+    {"mask_head", N_("Label head on its lessons")},
+    {"texture", N_("Texture (adversarial)")},
     {"d_real", N_("Discriminator on real")},
     {"d_fake", N_("Discriminator on translated")},
     {"d_real_back", N_("Discriminator on sources")},
     {"d_fake_back", N_("Discriminator on the way back")},
     {"d_real_turned", N_("Discriminator on turned real")},
     {"d_fake_turned", N_("Discriminator on turned translated")},
+    {"d_real_texture", N_("Texture discriminator on real")},
+    {"d_fake_texture", N_("Texture discriminator on translated")},
 };
 
 const VsMethod *vs_method_table(gsize *count)
@@ -163,6 +182,10 @@ char *vs_setting_users(const char *name)
             term = terms[i].about.name;
             g_string_append_printf(users, "%s+%s", users->len ? ", " : "", term);
         }
+    }
+    for (gsize i = 0; term && i < G_N_ELEMENTS(terms); i++) {
+        if (g_strcmp0(terms[i].built_in_term, term) == 0)
+            g_string_append_printf(users, ", +%s", terms[i].about.name);
     }
     for (gsize i = 0; i < G_N_ELEMENTS(methods); i++) {
         if (g_strv_contains(methods[i].about.uses, name) ||

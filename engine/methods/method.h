@@ -26,6 +26,7 @@ typedef struct {
     VsMethodPart about; /* its name is also that of its curve */
     const char *weight; /* a live setting */
     struct VsValue *(*build)(VsRecipe *recipe, struct VsValue *source, struct VsValue *translation);
+    const char *built_in_term; /* the next one, if that comes along; else NULL */
 } VsTerm;
 
 /* The first is the default. */

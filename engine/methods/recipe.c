@@ -79,6 +79,7 @@ static VsRecipe *new_empty(const VsSettings *settings, VsPictures pictures)
         .settings = settings,
         .generator = vs_generator_of(settings),
         .losses = g_ptr_array_new(),
+        .features = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .feeds = g_array_new(FALSE, FALSE, sizeof(Feed)),
     };
     g_array_set_clear_func(recipe->feeds, feed_clear);
@@ -114,6 +115,7 @@ VsRecipe *vs_recipe_new_with(const VsSettings *settings, VsPictures pictures,
 void vs_recipe_free(VsRecipe *recipe)
 {
     g_array_unref(recipe->feeds);
+    g_hash_table_unref(recipe->features);
     g_ptr_array_unref(recipe->losses);
     g_free(recipe);
 }

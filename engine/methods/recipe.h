@@ -15,6 +15,10 @@
 typedef struct {
     VsValue *source, *target;
     VsValue *source_classes, *target_classes; /* a plane for each class, or both NULL */
+    /* Only for +mask. Unlike those above, these planes are there even if the other frame has no
+     * mask. The lesson is a real frame that has one: the target itself if all do, and NULL if none
+     * does. */
+    VsValue *source_labels, *lesson, *lesson_labels;
 } VsPictures;
 
 /* Takes a term of the generator's loss, as weighted. `name` and `weight` may be NULL. */
@@ -29,6 +33,7 @@ struct VsRecipe {
     const char *model_block; /* the weights that it is saved with */
     GPtrArray *losses;       /* the names of those reported, which are also outputs */
     GArray *feeds;
+    GHashTable *features; /* what features.c has computed of each picture */
     VsValue *applied;
     VsValue *translation; /* of the source */
 

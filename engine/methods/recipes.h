@@ -17,6 +17,9 @@ void vs_build_distancegan(VsRecipe *recipe);
 void vs_build_fesim(VsRecipe *recipe);
 void vs_build_lesim(VsRecipe *recipe);
 
+/* mask.c */
+VsValue *vs_build_mask(VsRecipe *recipe, VsValue *source, VsValue *translation);
+VsValue *vs_build_texture(VsRecipe *recipe, VsValue *source, VsValue *translation);
 /* terms.c */
 VsValue *vs_build_ss(VsRecipe *recipe, VsValue *source, VsValue *translation);
 VsValue *vs_build_scc(VsRecipe *recipe, VsValue *source, VsValue *translation);

@@ -57,13 +57,18 @@ static char *take_up_terms(VsSettings *settings, const char *const *names)
     gsize count;
     const VsTerm *terms = vs_term_table(&count);
     GString *taken = g_string_new(NULL);
+    const char *built_in = NULL;
 
     for (gsize i = 0; i < count; i++) {
-        if (!g_strv_contains(names, terms[i].about.name))
+        const gboolean comes_along = g_strcmp0(built_in, terms[i].about.name) == 0;
+
+        if (!comes_along && !g_strv_contains(names, terms[i].about.name))
             continue;
         settings->terms |= 1U << i;
         take_up(settings, &terms[i].about);
-        g_string_append_printf(taken, "+%s", terms[i].about.name);
+        built_in = terms[i].built_in_term;
+        if (!comes_along)
+            g_string_append_printf(taken, "+%s", terms[i].about.name);
     }
     return g_string_free(taken, FALSE);
 }

@@ -8,7 +8,7 @@ enum { VS_MAX_SHARED_CLASSES = 64 };
 typedef struct {
     VsImage *image;
     /* NULL if the frame has none. Of the image's size; a value below `shared_classes` means the
-     * same class in both domains, and any other value means no class. */
+     * same class in both domains. One that is not below `label_classes` either means no class. */
     VsMask *mask;
     VsBox box; /* the part to train on: the field of view, or the whole image */
 } VsTrainingFrame;
@@ -26,4 +26,9 @@ typedef struct {
     VsDomain target; /* whose look is learned */
     /* The number of classes that both domains label, or 0 if masks are not to be used. */
     int shared_classes;
+
+    /* For +mask: the number of classes that it holds, or 0 if the source has no masks. */
+    int label_classes;
+    /* The target's frames that have masks of those classes. There may be none. */
+    VsDomain lessons;
 } VsTrainingData;

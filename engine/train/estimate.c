@@ -14,7 +14,9 @@ static double step_arithmetic(VsBackend *backend, const VsSettings *settings)
 {
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
     g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
-    g_autoptr(VsRecipe) recipe = vs_recipe_new(settings, vs_loader_pictures(graph, settings, 0));
+    const VsTrainingData data = {.label_classes = 2};
+    g_autoptr(VsRecipe) recipe =
+        vs_recipe_new(settings, vs_loader_pictures(graph, settings, &data));
 
     return vs_graph_arithmetic(recipe->graph);
 }

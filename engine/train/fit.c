@@ -8,12 +8,12 @@
 #define HEADROOM 0.9
 
 /* The share of the memory left that a step takes, or 0 if it cannot be planned. */
-static double share_needed(VsBackend *backend, const VsSettings *settings, int classes)
+static double share_needed(VsBackend *backend, const VsSettings *settings,
+                           const VsTrainingData *data)
 {
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
     g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
-    g_autoptr(VsRecipe) recipe =
-        vs_recipe_new(settings, vs_loader_pictures(graph, settings, classes));
+    g_autoptr(VsRecipe) recipe = vs_recipe_new(settings, vs_loader_pictures(graph, settings, data));
 
     return (double)vs_program_bytes_needed(graph) /
            (HEADROOM * (double)backend->available(backend));
@@ -38,13 +38,14 @@ static gboolean shrink(VsSettings *settings, double share)
            vs_settings_check(settings, NULL);
 }
 
-char *vs_settings_that_fit(VsBackend *backend, const VsSettings *settings, int classes)
+char *vs_settings_that_fit(VsBackend *backend, const VsSettings *settings,
+                           const VsTrainingData *data)
 {
     g_autoptr(VsSettings) trial = vs_settings_copy(settings);
     g_autoptr(GString) changes = g_string_new(NULL);
     double share;
 
-    while ((share = share_needed(backend, trial, classes)) > 1.0) {
+    while ((share = share_needed(backend, trial, data)) > 1.0) {
         if (!shrink(trial, MAX(share, 1.1)))
             return NULL;
     }

@@ -3,6 +3,8 @@
 
 #include "engine/backends/backend.h"
 #include "engine/methods/settings.h"
+#include "engine/train/data.h"
 
 /* Such as "batch=2" or "size=384x192", or NULL if no picture is small enough. */
-char *vs_settings_that_fit(VsBackend *backend, const VsSettings *settings, int classes);
+char *vs_settings_that_fit(VsBackend *backend, const VsSettings *settings,
+                           const VsTrainingData *data);

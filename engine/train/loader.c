@@ -1,7 +1,6 @@
 #include "engine/train/loader.h"
 
 #include "engine/base/random.h"
-#include "engine/train/frame-cache.h"
 
 #include <math.h>
 
@@ -23,6 +22,7 @@ struct VsLoader {
     VsSize size;
     guint64 seed;
     int batch;
+    gboolean draws_lessons;
 
     VsFrameCache *cache;
     gboolean cache_is_enlarged;
@@ -38,6 +38,9 @@ typedef struct {
 
 static const Side source_side = {"source pixels", "source flags", "source crop"};
 static const Side target_side = {"target pixels", "target flags", "target crop"};
+static const Side lesson_side = {"lesson pixels", "lesson flags", "lesson crop"};
+/* The source again, with flags that never hide its mask. */
+static const Side label_side = {"source pixels", "label flags", NULL};
 
 static VsValue *decode(VsGraph *graph, const VsSettings *settings, const Side *side, int classes)
 {
@@ -51,16 +54,37 @@ static VsValue *decode(VsGraph *graph, const VsSettings *settings, const Side *s
                        : vs_decode_colors(pixels, flags);
 }
 
-VsPictures vs_loader_pictures(VsGraph *graph, const VsSettings *settings, int classes)
+static void add_labels(VsPictures *pictures, const VsSettings *settings, const VsTrainingData *data)
+{
+    VsGraph *graph = pictures->source->graph;
+    const gboolean all_labelled = data->lessons.count == data->target.count;
+
+    pictures->source_labels = decode(graph, settings, &label_side, data->label_classes);
+    if (data->lessons.count == 0)
+        return;
+    pictures->lesson = all_labelled ? pictures->target : decode(graph, settings, &lesson_side, 0);
+    pictures->lesson_labels =
+        decode(graph, settings, all_labelled ? &target_side : &lesson_side, data->label_classes);
+}
+
+VsPictures vs_loader_pictures(VsGraph *graph, const VsSettings *settings,
+                              const VsTrainingData *data)
 {
     VsPictures pictures = {.source = decode(graph, settings, &source_side, 0)};
 
     pictures.target = decode(graph, settings, &target_side, 0);
-    if (classes > 0) {
-        pictures.source_classes = decode(graph, settings, &source_side, classes);
-        pictures.target_classes = decode(graph, settings, &target_side, classes);
+    if (data->shared_classes > 0) {
+        pictures.source_classes = decode(graph, settings, &source_side, data->shared_classes);
+        pictures.target_classes = decode(graph, settings, &target_side, data->shared_classes);
     }
+    if (vs_settings_uses(settings, "lambda_mask"))
+        add_labels(&pictures, settings, data);
     return pictures;
+}
+
+int vs_loader_classes(const VsTrainingData *data)
+{
+    return MAX(data->shared_classes, data->label_classes);
 }
 
 VsLoader *vs_loader_new(const VsBackend *backend, const VsSettings *settings,
@@ -75,6 +99,8 @@ VsLoader *vs_loader_new(const VsBackend *backend, const VsSettings *settings,
         .size = vs_settings_size(settings, "size"),
         .seed = (guint64)vs_settings_integer(settings, "seed"),
         .batch = vs_settings_integer(settings, "batch"),
+        .draws_lessons = vs_settings_uses(settings, "lambda_mask") && data->lessons.count > 0 &&
+                         data->lessons.count < data->target.count,
         .epoch_length = MAX(data->source.count, data->target.count),
     };
     for (int i = 0; i < 2; i++)
@@ -100,7 +126,7 @@ static void choose_cache(VsLoader *loader, int step)
     g_clear_pointer(&loader->cache, vs_frame_cache_free);
     loader->cache = vs_frame_cache_new(
         (VsSize){(int)round(loader->size.width * room), (int)round(loader->size.height * room)},
-        loader->data.shared_classes, loader->backend->frame_cache_bytes);
+        vs_loader_classes(&loader->data), loader->backend->frame_cache_bytes);
     loader->requested = step;
     loader->cache_is_enlarged = enlarged;
 }
@@ -128,6 +154,13 @@ static VsFrameId target_frame(const VsLoader *loader, guint64 sample)
     return (VsFrameId){&loader->data.target, vs_random_below(&random, loader->data.target.count)};
 }
 
+static VsFrameId lesson_frame(const VsLoader *loader, guint64 sample)
+{
+    VsRandom random = vs_random_stream(loader->seed, sample, "lesson frame");
+
+    return (VsFrameId){&loader->data.lessons, vs_random_below(&random, loader->data.lessons.count)};
+}
+
 static guint64 sample_of(const VsLoader *loader, int step, int item)
 {
     const VsTeam *team = loader->backend->team;
@@ -147,44 +180,77 @@ static void request_ahead(VsLoader *loader, int step)
 
             vs_frame_cache_request(loader->cache, source_frame(loader, sample));
             vs_frame_cache_request(loader->cache, target_frame(loader, sample));
+            if (loader->draws_lessons)
+                vs_frame_cache_request(loader->cache, lesson_frame(loader, sample));
         }
     }
 }
 
-/* Copies a random window of `frame`, and has the device mirror it half of the time. */
-static void crop(const VsLoader *loader, const VsCachedFrame *frame, VsRandom random,
-                 guint32 *pixels, guint32 *flags)
+/* A random window, which the device mirrors half of the time. */
+static VsCrop random_crop(const VsLoader *loader, const VsCachedFrame *frame, guint64 sample,
+                          const Side *side)
 {
+    VsRandom random = vs_random_stream(loader->seed, sample, side->crop);
     const VsSize size = loader->size;
-    const gsize left = vs_random_below(&random, (guint32)(frame->size.width - size.width + 1));
-    const gsize top = vs_random_below(&random, (guint32)(frame->size.height - size.height + 1));
+    const int left = (int)vs_random_below(&random, (guint32)(frame->size.width - size.width + 1));
+    const int top = (int)vs_random_below(&random, (guint32)(frame->size.height - size.height + 1));
 
-    *flags |= vs_random_below(&random, 2) == 1 ? VS_DECODE_MIRRORED : 0;
-    for (gsize y = 0; y < (gsize)size.height; y++) {
-        memcpy(pixels + (y * size.width), frame->pixels + ((top + y) * frame->size.width) + left,
-               size.width * sizeof *pixels);
+    return (VsCrop){frame, {left, top, size.width, size.height}, vs_random_below(&random, 2) == 1};
+}
+
+static void put_flags(VsProgram *program, int item, const Side *side, VsCrop crop, guint32 more)
+{
+    guint32 *flags = vs_program_input(program, side->flags);
+
+    if (flags)
+        flags[item] = more | (crop.mirrored ? VS_DECODE_MIRRORED : 0);
+}
+
+static void put_crop(VsProgram *program, int item, const Side *side, VsCrop crop, guint32 flags)
+{
+    const VsBox box = crop.box;
+    guint32 *pixels = vs_program_input(program, side->pixels);
+
+    put_flags(program, item, side, crop, flags);
+    for (gsize y = 0; y < (gsize)box.height; y++) {
+        memcpy(pixels + ((((gsize)item * box.height) + y) * box.width),
+               crop.frame->pixels + ((box.y + y) * crop.frame->size.width) + box.x,
+               box.width * sizeof *pixels);
     }
+}
+
+void vs_loader_show(VsProgram *program, int item, VsCrop source, VsCrop target)
+{
+    /* A mask on one side alone would tell the discriminator which picture is real. */
+    const guint32 flags =
+        source.frame->labelled && target.frame->labelled ? 0 : VS_DECODE_UNLABELLED;
+
+    put_crop(program, item, &source_side, source, flags);
+    put_crop(program, item, &target_side, target, flags);
+    put_flags(program, item, &label_side, source, 0);
 }
 
 static gboolean fill_item(VsLoader *loader, int step, int item, VsProgram *program, GError **error)
 {
     const guint64 sample = sample_of(loader, step, item);
-    const gsize start = (gsize)item * loader->size.width * loader->size.height;
     g_autoptr(VsCachedFrame) x =
         vs_frame_cache_take(loader->cache, source_frame(loader, sample), error);
     g_autoptr(VsCachedFrame) y =
         x ? vs_frame_cache_take(loader->cache, target_frame(loader, sample), error) : NULL;
 
-    for (int i = 0; y && i < 2; i++) {
-        const Side *side = i == 0 ? &source_side : &target_side;
-        guint32 *flags = (guint32 *)vs_program_input(program, side->flags) + item;
+    if (!y)
+        return FALSE;
+    vs_loader_show(program, item, random_crop(loader, x, sample, &source_side),
+                   random_crop(loader, y, sample, &target_side));
+    if (!loader->draws_lessons)
+        return TRUE;
 
-        /* A mask on one side alone would tell the discriminator which picture is real. */
-        *flags = x->labelled && y->labelled ? 0 : VS_DECODE_UNLABELLED;
-        crop(loader, i == 0 ? x : y, vs_random_stream(loader->seed, sample, side->crop),
-             (guint32 *)vs_program_input(program, side->pixels) + start, flags);
-    }
-    return y != NULL;
+    g_autoptr(VsCachedFrame) lesson =
+        vs_frame_cache_take(loader->cache, lesson_frame(loader, sample), error);
+
+    if (lesson)
+        put_crop(program, item, &lesson_side, random_crop(loader, lesson, sample, &lesson_side), 0);
+    return lesson != NULL;
 }
 
 gboolean vs_loader_fill(VsLoader *loader, int step, VsProgram *program, GError **error)

@@ -3,12 +3,25 @@
 #pragma once
 
 #include "engine/methods/recipe.h"
-#include "engine/train/data.h"
+#include "engine/train/frame-cache.h"
 
 typedef struct VsLoader VsLoader;
 
 /* Adds the inputs that a loader fills, and what the device makes of them. */
-VsPictures vs_loader_pictures(VsGraph *graph, const VsSettings *settings, int classes);
+VsPictures vs_loader_pictures(VsGraph *graph, const VsSettings *settings,
+                              const VsTrainingData *data);
+/* How many classes the frames must keep for them. */
+int vs_loader_classes(const VsTrainingData *data);
+
+/* The part of a frame that a step sees. */
+typedef struct {
+    const VsCachedFrame *frame;
+    VsBox box;
+    gboolean mirrored;
+} VsCrop;
+
+/* Fills those inputs for one picture of the batch. */
+void vs_loader_show(VsProgram *program, int item, VsCrop source, VsCrop target);
 
 /* `settings` and `backend` must outlive the loader. Each rank of a team gets its own share of the
  * frames that one process would with a batch as many times larger. */

@@ -114,14 +114,13 @@ VsTermProbe *vs_term_probe_new(VsStore *store, const VsProgram *step, const VsSe
     g_array_set_clear_func(probe->terms, term_clear);
     probe->graph->is_rehearsal = TRUE;
     probe->recipe = vs_recipe_new_rehearsal(
-        settings, vs_loader_pictures(probe->graph, settings, data->shared_classes), take_term,
-        probe);
+        settings, vs_loader_pictures(probe->graph, settings, data), take_term, probe);
     vs_graph_output(probe->graph, OUTPUT_TOTAL, vs_dot(probe->sum, probe->sum));
     for (guint i = 0; i < probe->terms->len; i++)
         add_map(&g_array_index(probe->terms, Term, i), probe->recipe->translation);
     g_array_sort(probe->terms, compare_terms);
 
-    VsFrameCache *cache = vs_frame_cache_new(probe->size, data->shared_classes, 0);
+    VsFrameCache *cache = vs_frame_cache_new(probe->size, vs_loader_classes(data), 0);
     const gboolean has_frames = read_frames(cache, &data->source, count, probe->sources, error) &&
                                 read_frames(cache, &data->target, count, probe->targets, error);
 
@@ -150,23 +149,12 @@ static VsBox middle_of(const VsCachedFrame *frame, VsSize size)
 /* Puts a pair of frames into the loader's inputs. */
 static void show(VsTermProbe *probe, guint item, guint pair)
 {
-    static const char *const inputs[][2] = {{"source pixels", "source flags"},
-                                            {"target pixels", "target flags"}};
-    const VsCachedFrame *frames[] = {probe->sources->pdata[pair], probe->targets->pdata[pair]};
+    const VsCachedFrame *source = probe->sources->pdata[pair];
+    const VsCachedFrame *target = probe->targets->pdata[pair];
 
-    for (guint side = 0; side < G_N_ELEMENTS(frames); side++) {
-        const VsCachedFrame *frame = frames[side];
-        const VsBox box = middle_of(frame, probe->size);
-        guint32 *pixels = vs_program_input(probe->program, inputs[side][0]);
-        guint32 *flags = vs_program_input(probe->program, inputs[side][1]);
-
-        flags[item] = frames[0]->labelled && frames[1]->labelled ? 0 : VS_DECODE_UNLABELLED;
-        for (gsize y = 0; y < (gsize)box.height; y++) {
-            memcpy(pixels + ((((gsize)item * box.height) + y) * box.width),
-                   frame->pixels + ((box.y + y) * frame->size.width) + box.x,
-                   box.width * sizeof *pixels);
-        }
-    }
+    vs_loader_show(probe->program, (int)item,
+                   (VsCrop){source, middle_of(source, probe->size), FALSE},
+                   (VsCrop){target, middle_of(target, probe->size), FALSE});
 }
 
 /* `squares` are the squared pushes on the pixels in the middle of `frame`. */

@@ -33,11 +33,11 @@ struct VsTrainer {
     gboolean lacks_features;
 };
 
-static void suggest_what_fits(VsBackend *backend, const VsSettings *settings, int classes,
-                              GError *cause, GError **error)
+static void suggest_what_fits(VsBackend *backend, const VsSettings *settings,
+                              const VsTrainingData *data, GError *cause, GError **error)
 {
     g_autofree char *advice = g_error_matches(cause, VS_ERROR, VS_ERROR_NO_MEMORY)
-                                  ? vs_settings_that_fit(backend, settings, classes)
+                                  ? vs_settings_that_fit(backend, settings, data)
                                   : NULL;
 
     if (advice)
@@ -51,10 +51,16 @@ VsTrainer *vs_trainer_new(VsBackend *backend, const VsSettings *settings,
                           const VsTrainingData *data, GError **error)
 {
     g_return_val_if_fail(data->source.count > 0 && data->target.count > 0, NULL);
-    g_return_val_if_fail(data->shared_classes <= VS_MAX_SHARED_CLASSES, NULL);
+    g_return_val_if_fail(vs_loader_classes(data) <= VS_MAX_SHARED_CLASSES, NULL);
 
     if (!vs_settings_check(settings, error))
         return NULL;
+    if (vs_settings_uses(settings, "lambda_mask") && data->label_classes < 2) {
+        vs_fail(error, VS_ERROR_BAD_INPUT,
+                _("+mask needs synthetic frames with masks of at least two classes. Add their "
+                  "masks, or take +texture, which needs none"));
+        return NULL;
+    }
 
     VsTrainer *trainer = g_new0(VsTrainer, 1);
     g_autoptr(GError) cause = NULL;
@@ -62,15 +68,15 @@ VsTrainer *vs_trainer_new(VsBackend *backend, const VsSettings *settings,
     trainer->settings = vs_settings_copy(settings);
     trainer->store = vs_store_new(backend, (guint64)vs_settings_integer(settings, "seed"));
     trainer->graph = vs_graph_new(trainer->store, VS_OPTIMIZE_ALL);
-    trainer->recipe = vs_recipe_new(
-        trainer->settings, vs_loader_pictures(trainer->graph, settings, data->shared_classes));
+    trainer->recipe =
+        vs_recipe_new(trainer->settings, vs_loader_pictures(trainer->graph, settings, data));
     trainer->loader = vs_loader_new(backend, trainer->settings, data);
     trainer->loaded_step = -1;
     trainer->lacks_features = vs_settings_feature_network(settings) != NULL;
     trainer->program = vs_program_compile(trainer->graph, &cause);
     if (!trainer->program) {
         g_clear_pointer(&trainer, vs_trainer_free);
-        suggest_what_fits(backend, settings, data->shared_classes, cause, error);
+        suggest_what_fits(backend, settings, data, cause, error);
     }
     return trainer;
 }

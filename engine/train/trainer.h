@@ -9,7 +9,7 @@
 #include "engine/train/data.h"
 #include "engine/translate/translator.h"
 
-enum { VS_MAX_LOSSES = 16 };
+enum { VS_MAX_LOSSES = 20 };
 
 typedef struct {
     int count;

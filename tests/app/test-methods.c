@@ -1,6 +1,7 @@
 /* Choosing methods and terms, and their feature networks, through the command line. */
 #include "tests/app/driver.h"
 
+#include "app/project/run-checkpoints.h"
 #include "engine/base/file.h"
 #include "tests/support/stand-ins.h"
 
@@ -92,6 +93,41 @@ static void test_feature_network_stays(void)
     FAIL(WORDS("not those that the run began with"), START("a", "fesim"), "--resume");
 }
 
+/* The classes that the label head of a new run names. */
+static gint64 label_classes(const char *project)
+{
+    SUCCEED("train", project, "--run", "a", "--method", "constructs+mask", SMALL, "--steps", "2");
+
+    g_autoptr(VsCheckpoint) checkpoint = vs_checkpoint_read(text_of("%s/runs/a", project), NULL);
+
+    return vs_tensor_set_find(checkpoint->state, "M.score.bias")->dims[0];
+}
+
+static void test_mask_with_any_share_of_masks(void)
+{
+    vs_test_stand_in("resnet18");
+    make_study();
+
+    const gint64 classes = label_classes("study");
+
+    g_assert_cmpint(classes, >, 2);
+    SUCCEED("simulate", "--out", "few", "--count", "1", "--size", "67x45", "--look", "camera");
+    g_assert_true(vs_file_remove("camera/masks", NULL));
+    SUCCEED("new", "none", "--synthetic", "plain", "--real", "camera");
+    g_assert_cmpint(label_classes("none"), ==, classes);
+    SUCCEED("new", "some", "--synthetic", "plain", "--real", "camera");
+    SUCCEED("add", "some", "--real", "few", "--split", "train");
+    g_assert_cmpint(label_classes("some"), >=, 2);
+    g_assert_true(vs_json_is_true(
+        SUCCEED("train", "some", "--run", "a", "--resume", "--steps", "3"), "exact"));
+
+    SUCCEED("new", "bare", "--synthetic", "camera", "--real", "plain");
+    FAIL(WORDS("+mask needs", "+texture"), "train", "bare", "--run", "a", "--method", "cut+mask",
+         SMALL);
+    g_assert_false(exists("bare/runs/a"));
+    SUCCEED("train", "bare", "--run", "a", "--method", "cut+texture", SMALL, "--steps", "2");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -99,5 +135,6 @@ int main(int argc, char **argv)
     add_test("/methods/terms-are-recorded", test_terms_are_recorded);
     add_test("/methods/missing-weights", test_missing_weights);
     add_test("/methods/feature-network-stays", test_feature_network_stays);
+    add_test("/methods/mask-with-any-share-of-masks", test_mask_with_any_share_of_masks);
     return g_test_run();
 }

@@ -320,3 +320,58 @@ def ss(step, fake):
         product = product * ((value.mean() + 1) / 2) ** weight
         a, b = F.avg_pool2d(a, 2), F.avg_pool2d(b, 2)
     return 1 - product
+
+
+def dense_head(step, picture, weight_of):
+    def convolve(name, x):
+        weight, bias = weight_of(name)
+        return F.conv2d(x, weight, bias, padding="same")
+
+    x = None
+    for index, features in reversed(list(enumerate(step.network.structure(picture)))):
+        finer = convolve(f"read.{index}", features)
+        x = finer if x is None else finer + F.interpolate(x, finer.shape[2:], mode="bilinear")
+    return convolve("score", F.leaky_relu(convolve("mix", F.leaky_relu(x, 0.2)), 0.2))
+
+
+def class_weights(labels):
+    small = F.avg_pool2d(labels, 4)
+    weights = small / small.mean((2, 3), keepdim=True).clamp(min=0.005).sqrt()
+    totals = weights.sum((1, 2, 3), keepdim=True)
+    return (weights / totals / len(labels)).nan_to_num()
+
+
+def mask(step, fake):
+    def entropy(head, picture, labels):
+        logits = dense_head(
+            step, picture, lambda name: (head[f"{name}.weight"], head[f"{name}.bias"])
+        )
+        return F.cross_entropy(logits, class_weights(labels), reduction="sum")
+
+    lesson = (step.y, step.y_classes) if step.has_real_masks else (step.x, step.x_classes)
+    step.lower(["M"], step.report("mask_head", entropy(step.before("M"), *lesson)))
+    return entropy(step.after("M"), fake, step.x_classes)
+
+
+def texture(step, fake):
+    vectors = {key: u.detach().flatten() for key, u in step.before("T_spectral").items()}
+
+    def loss(head, picture, labels, target):
+        def normalised(name):
+            """Each use makes one power iteration, as in PyTorch's spectral_norm."""
+            weight = head[f"{name}.weight_orig"]
+            matrix = weight.flatten(1)
+            v = F.normalize(matrix.T @ vectors[f"{name}.weight_u"], dim=0).detach()
+            u = vectors[f"{name}.weight_u"] = F.normalize(matrix @ v, dim=0).detach()
+            return weight / (u @ matrix @ v), head[f"{name}.bias"]
+
+        errors = (dense_head(step, picture, normalised) - target).square()
+        if not step.has_real_masks:
+            return errors.mean()
+        return (errors[:, 0].mean() + (errors[:, 1:] * class_weights(labels)).sum()) / 2
+
+    head = step.before("T")
+    on_real = step.report("d_real_texture", loss(head, step.y, step.y_classes, 1))
+    on_fake = step.report("d_fake_texture", loss(head, fake.detach(), step.x_classes, 0))
+    step.lower(["T"], (on_real + on_fake) / 2)
+    return loss(step.after("T"), fake, step.x_classes, 1)

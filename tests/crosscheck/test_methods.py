@@ -36,7 +36,7 @@ METHODS = {
     "fesim": (SIMILARITY, {"sim": 10}),
     "lesim": (SIMILARITY, {"sim": 10}),
 }
-TERMS = {"ss": 5, "scc": 0.1, "vgg": 1}
+TERMS = {"ss": 5, "scc": 0.1, "vgg": 1, "mask": 1, "texture": 1}
 
 
 class FeatureNetwork:
@@ -96,6 +96,7 @@ class Step:
         self.all_x, self.all_y = planes["source"], planes["target"]
         self.x, self.y = self.all_x[-1], self.all_y[-1]
         self.x_classes, self.y_classes = planes["source_classes"][-1], planes["target_classes"][-1]
+        self.has_real_masks = "no real masks" not in given
         self.progress = (len(self.all_x) - 1) / TOTAL_STEPS
 
     def state(self, prefix):
@@ -156,8 +157,9 @@ def pictures(seed, steps, batch, size):
     return {name: each.unflatten(0, (steps, batch)).contiguous() for name, each in given.items()}
 
 
-def errors_of(folder, seed, method, only, network, steps, batch, size):
+def errors_of(folder, seed, method, only, network, steps, batch, size, real_masks):
     base, *terms = method.split("+")
+    terms += ["texture"] * ("mask" in terms)
     settings, weights = METHODS[base]
     weights = {"gan": 1} | weights | {term: TERMS[term] for term in terms}
     if only:
@@ -167,6 +169,8 @@ def errors_of(folder, seed, method, only, network, steps, batch, size):
         settings += f" feature_network={network}"
         network = feature_network(network)
     given, paths = pictures(seed, steps, batch, size), [folder / "in", folder / "out"]
+    if not real_masks:
+        given["no real masks"] = given["target"].clone()
     save_file(given | (network.weights if network else {}), paths[0])
     subprocess.run([PROBE, method, f"{COMMON} {settings}", *paths], check=True)
 
@@ -179,12 +183,12 @@ def errors_of(folder, seed, method, only, network, steps, batch, size):
     return step.errors
 
 
-def check(folder, method, only=None, network=None, steps=18, batch=2, size=(32, 40)):
+def check(folder, method, only=None, network=None, steps=18, batch=2, size=(32, 40), real_masks=True):
     """Now and then f32 and f64 put a value on different sides of a kink, such as a ReLU's. That
     moves a gradient a little, for one set of pictures. A wrong formula is wrong for all."""
     torch.set_num_threads(1)
     for seed in range(3):
-        errors = errors_of(folder, seed, method, only, network, steps, batch, size)
+        errors = errors_of(folder, seed, method, only, network, steps, batch, size, real_masks)
         worst = max(errors, key=errors.get)
         print(f"{method} {only or 'whole'}, seed {seed}: {worst} is off by {errors[worst]:.1e}")
         assert all(error < 500 * LIMIT for error in errors.values()), errors
@@ -213,6 +217,16 @@ def test_term_alone(tmp_path, method, only):
 )
 def test_pretrained_term(tmp_path, method, only, network):
     check(tmp_path, method, only, network, steps=6)
+
+
+@pytest.mark.parametrize("real_masks", [True, False])
+@pytest.mark.parametrize("only", ["mask", "texture"])
+def test_mask_term(tmp_path, only, real_masks):
+    check(tmp_path, "cut+mask", only, "resnet18", steps=6, real_masks=real_masks)
+
+
+def test_mask_term_on_vgg(tmp_path):
+    check(tmp_path, "fastcut+mask", network="vgg16", steps=6)
 
 
 @pytest.mark.parametrize("method", ["gcgan", "distancegan"])

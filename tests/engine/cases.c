@@ -240,6 +240,9 @@ static VsValue *consistency(VsGraph *graph)
     CASE(three_way_nce, vs_three_way_nce(QUERIES, QUERIES, QUERIES, 0.3F))                         \
     CASE(hard_negative_dce, vs_hard_negative_dce(KEYS, QUERIES, vs_constant(graph, 2.0F), 0.3F))   \
     CASE(relation_divergence, vs_relation_divergence(KEYS, QUERIES))                               \
+    CASE(weighted_entropy,                                                                         \
+         vs_weighted_entropy(weights(graph, (VsShape){2, 2, 2, 3}),                                \
+                             vs_class_weights(vs_square(weights(graph, (VsShape){2, 2, 2, 3})))))  \
     CASE(self_similarity,                                                                          \
          vs_self_similarity(vs_affine(X, 4.0F, 0.0F), sampled_positions(graph), 4))                \
     CASE(similarity_mismatch,                                                                      \

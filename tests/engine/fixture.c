@@ -133,7 +133,9 @@ static gboolean load(gpointer is_target, guint index, VsTrainingFrame *frame,
 
 VsTrainingData vs_test_data(void)
 {
-    return (VsTrainingData){{5, load, NULL}, {3, load, GINT_TO_POINTER(TRUE)}, 2};
+    const VsDomain real = {3, load, GINT_TO_POINTER(TRUE)};
+
+    return (VsTrainingData){{5, load, NULL}, real, 2, 2, real};
 }
 
 VsTrainer *vs_test_trainer(VsBackend *backend, const VsSettings *settings,
@@ -182,5 +184,9 @@ VsRecipe *vs_test_recipe(VsGraph *graph, const VsSettings *settings)
     VsValue *source = vs_cast(vs_graph_input(graph, "source", shape, VS_F32), type);
     VsValue *target = vs_cast(vs_graph_input(graph, "target", shape, VS_F32), type);
 
-    return vs_recipe_new(settings, (VsPictures){.source = source, .target = target});
+    VsPictures pictures = {.source = source, .target = target};
+
+    if (vs_settings_uses(settings, "lambda_mask"))
+        pictures.source_labels = vs_is_not_negative(vs_channels(source, 0, 2));
+    return vs_recipe_new(settings, pictures);
 }

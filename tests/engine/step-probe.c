@@ -89,8 +89,10 @@ int main(int argc, char **argv)
     for (gsize i = 0; i < G_N_ELEMENTS(planes); i++)
         given[i] = plane_input(graph, in, planes[i]);
 
+    VsValue *lesson = vs_tensor_set_find(in, "no real masks") ? NULL : given[1];
     g_autoptr(VsRecipe) recipe =
-        vs_recipe_new(settings, (VsPictures){given[0], given[1], given[2], given[3]});
+        vs_recipe_new(settings, (VsPictures){given[0], given[1], given[2], given[3], given[2],
+                                             lesson, lesson ? given[3] : NULL});
 
     expose_noise(graph);
 

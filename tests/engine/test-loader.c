@@ -48,16 +48,22 @@ typedef struct {
 static Step step_new(const VsTrainingData *data)
 {
     Step step = {.backend = vs_test_backend("f32"),
-                 .settings = vs_test_settings(NULL, "quick", "size=32x32 steps=24")};
+                 .settings = vs_test_settings(data->label_classes ? "cut+mask" : "cut", "quick",
+                                              "size=32x32 steps=24")};
 
     step.store = vs_store_new(step.backend, 0);
 
     g_autoptr(VsGraph) graph = vs_graph_new(step.store, VS_OPTIMIZE_ALL);
-    const VsPictures pictures = vs_loader_pictures(graph, step.settings, CLASSES);
+    const VsPictures pictures = vs_loader_pictures(graph, step.settings, data);
 
     vs_graph_output(graph, "source", pictures.source);
     vs_graph_output(graph, "source classes", pictures.source_classes);
     vs_graph_output(graph, "target classes", pictures.target_classes);
+    if (pictures.lesson) {
+        vs_graph_output(graph, "source labels", pictures.source_labels);
+        vs_graph_output(graph, "lesson", pictures.lesson);
+        vs_graph_output(graph, "lesson labels", pictures.lesson_labels);
+    }
     step.program = vs_test_compile(graph);
     step.loader = vs_loader_new(step.backend, step.settings, data);
     step.source = vs_program_output(step.program, "source");
@@ -85,7 +91,8 @@ static gboolean fill(const Step *step, int number, GError **error)
 static void test_crops(void)
 {
     Folder folder = {TRUE, G_MAXUINT};
-    const VsTrainingData data = {{FRAMES, load, &folder}, {2, load, &folder}, CLASSES};
+    const VsTrainingData data = {
+        .source = {FRAMES, load, &folder}, .target = {2, load, &folder}, .shared_classes = CLASSES};
     g_auto(Step) step = step_new(&data);
     int seen[FRAMES] = {0};
     int mirrored = 0;
@@ -111,7 +118,8 @@ static void test_one_sided_masks_are_hidden(void)
 {
     Folder labelled = {TRUE, G_MAXUINT};
     Folder bare = {FALSE, G_MAXUINT};
-    const VsTrainingData data = {{1, load, &labelled}, {1, load, &bare}, CLASSES};
+    const VsTrainingData data = {
+        .source = {1, load, &labelled}, .target = {1, load, &bare}, .shared_classes = CLASSES};
     g_auto(Step) step = step_new(&data);
 
     g_assert_true(fill(&step, 0, NULL));
@@ -119,11 +127,42 @@ static void test_one_sided_masks_are_hidden(void)
         g_assert_true(step.source_classes[i] == 0.0F && step.target_classes[i] == 0.0F);
 }
 
+static void assert_labels_fit(const float *picture, const float *labels)
+{
+    for (gsize i = 0; i < PIXELS; i++)
+        g_assert_cmpfloat(labels[(CLASSES * i) + 1], ==, picture[(3 * i) + 1] > 0.0F);
+}
+
+/* Though the step's real frame has no mask, +mask gets the source's, and a real frame with one. */
+static void test_few_real_masks(void)
+{
+    Folder labelled = {TRUE, G_MAXUINT};
+    Folder bare = {FALSE, G_MAXUINT};
+    const VsTrainingData data = {
+        {FRAMES, load, &labelled}, {9, load, &bare}, CLASSES, CLASSES, {2, load, &labelled}};
+    g_auto(Step) step = step_new(&data);
+    guint lessons = 0;
+
+    for (int number = 0; number < 12; number++) {
+        g_assert_true(fill(&step, number, NULL));
+
+        const float *lesson = vs_program_output(step.program, "lesson");
+
+        assert_labels_fit(step.source, vs_program_output(step.program, "source labels"));
+        assert_labels_fit(lesson, vs_program_output(step.program, "lesson labels"));
+        lessons |= 1U << (vs_value_to_level(lesson[0]) - 100);
+        for (int i = 0; i < CLASSES * PIXELS; i++)
+            g_assert_cmpfloat(step.source_classes[i], ==, 0.0F);
+    }
+    g_assert_cmpuint(lessons, ==, 3);
+}
+
 static void test_unreadable_frame(void)
 {
     Folder folder = {TRUE, 0};
     Folder whole = {TRUE, G_MAXUINT};
-    const VsTrainingData data = {{1, load, &folder}, {1, load, &whole}, CLASSES};
+    const VsTrainingData data = {
+        .source = {1, load, &folder}, .target = {1, load, &whole}, .shared_classes = CLASSES};
     g_auto(Step) step = step_new(&data);
     g_autoptr(GError) error = NULL;
 
@@ -138,6 +177,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/loader/crops", test_crops);
     g_test_add_func("/loader/one-sided-masks", test_one_sided_masks_are_hidden);
+    g_test_add_func("/loader/few-real-masks", test_few_real_masks);
     g_test_add_func("/loader/unreadable-frame", test_unreadable_frame);
     return g_test_run();
 }

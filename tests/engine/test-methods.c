@@ -188,6 +188,7 @@ static void test_zero_weight_is_the_ablation(void)
     static const char *const rows[][3] = {
         {"cyclegan+ss+scc+vgg", "lambda_ss=0 lambda_scc=0 lambda_vgg=0", "cyclegan"},
         {"srunit", "lambda_robust=0", "cut"},
+        {"constructs+mask", "lambda_mask=0 lambda_texture=0", "constructs"},
     };
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
 
@@ -208,12 +209,39 @@ static void test_zero_weight_is_the_ablation(void)
     }
 }
 
+/* The lesson holds only the first class. */
+static void test_untaught_class_is_left_alone(void)
+{
+    g_autoptr(VsBackend) backend = vs_test_backend("f32");
+    g_autoptr(VsSettings) settings = tiny("fastcut+mask", "batch=1");
+    g_autoptr(VsStore) store = vs_store_new(backend, 0);
+    g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
+    VsValue *picture = vs_zeros(graph, (VsShape){1, 32, 36, 3}, VS_F32);
+    VsValue *planes = vs_ramp(graph, (VsShape){1, 32, 36, 3}, (VsShape){0, 0, 0, 1});
+    VsValue *first = vs_rounds_to_zero(planes);
+    VsValue *chosen = vs_spread(vs_graph_input(graph, "class", VS_SCALAR, VS_F32), planes->shape);
+    g_autoptr(VsRecipe) recipe = vs_recipe_new(
+        settings, (VsPictures){.source = picture,
+                               .target = picture,
+                               .source_labels = vs_rounds_to_zero(vs_subtract(planes, chosen)),
+                               .lesson = picture,
+                               .lesson_labels = first});
+    g_autoptr(VsProgram) program = vs_test_compile(graph);
+
+    for (int class = 0; class < 3; class++) {
+        *(float *)vs_program_input(program, "class") = (float)class;
+        vs_recipe_prepare(recipe, program, class);
+        vs_test_run(program);
+        g_assert_cmpint(*vs_program_output(program, "mask") > 0.0F, ==, class == 0);
+    }
+}
+
 static void test_names(void)
 {
     /* What was typed, and its name or a part of the refusal. */
     static const char *const rows[][2] = {
         {"CUT + scc+ss+scc", "cut+ss+scc"}, {"constructs+ss", "constructs+ss"},
-        {"cut+", "Unknown term"},           {"cut+gan", "+ss, +scc, +vgg"},
+        {"cut+", "Unknown term"},           {"cut+gan", "+ss, +scc, +vgg, +mask, +texture"},
         {"+ss", "Unknown method"},          {"", "cyclegan"},
     };
 
@@ -381,9 +409,12 @@ int main(int argc, char **argv)
     for (gsize i = 0; i < count; i++)
         add_all_for(methods[i].about.name);
     add_all_for("cyclegan+scc+vgg");
-    add_for("cyclegan+ss+scc+vgg", "resume", test_resume);
-    add_for("lesim+ss+scc+vgg", "resume", test_resume);
+    add_all_for("cut+mask");
+    add_for("fastcut+texture", "resume", test_resume);
+    add_for("cyclegan+ss+scc+vgg+mask", "resume", test_resume);
+    add_for("lesim+ss+scc+vgg+mask", "resume", test_resume);
     g_test_add_func("/methods/zero-weight", test_zero_weight_is_the_ablation);
+    g_test_add_func("/methods/untaught-class", test_untaught_class_is_left_alone);
     g_test_add_func("/methods/names", test_names);
     g_test_add_func("/methods/fastcut-decays-late", test_fastcut_decays_late);
     g_test_add_func("/methods/pool-draws", test_pool_draws);

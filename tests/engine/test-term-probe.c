@@ -256,7 +256,7 @@ static VsPlanes *push_of_ss(VsBackend *backend, const VsSettings *settings)
 static void test_map_shows_where(void)
 {
     enum { MARGIN = 4 }; /* in which the two blurs treat the edge differently */
-    const VsTrainingData data = {{1, load_wide, NULL}, {1, load_wide, NULL}, 0};
+    const VsTrainingData data = {.source = {1, load_wide, NULL}, .target = {1, load_wide, NULL}};
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
     g_autoptr(VsSettings) settings = vs_test_settings("constructs", "quick", SMALL " size=48x48");
     g_autoptr(VsTrainer) trainer = trainer_of(backend, settings, &data);

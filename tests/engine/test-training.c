@@ -209,7 +209,7 @@ static gboolean load_black(G_GNUC_UNUSED gpointer data, G_GNUC_UNUSED guint inde
 
 static void test_black_frames_stay_finite(gconstpointer preset)
 {
-    const VsTrainingData data = {{1, load_black, NULL}, {1, load_black, NULL}, 0};
+    const VsTrainingData data = {.source = {1, load_black, NULL}, .target = {1, load_black, NULL}};
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
     g_autoptr(VsSettings) settings = vs_test_settings(NULL, preset, TINY);
     g_autoptr(VsTrainer) trainer = vs_test_trainer(backend, settings, &data);

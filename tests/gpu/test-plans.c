@@ -78,11 +78,12 @@ static cudnnBackendDescriptor_t describe_card(VsDescriptors *made, const Card *c
 static gsize plan_run(Planner *planner, const char *method, const char *preset, const char *changes)
 {
     g_autoptr(VsSettings) settings = vs_test_settings(method, preset, changes);
-    const int classes = vs_settings_switch(settings, "mask_guidance") ? 7 : 0;
+    const VsTrainingData data = {.shared_classes =
+                                     vs_settings_switch(settings, "mask_guidance") ? 7 : 0,
+                                 .label_classes = 7};
     g_autoptr(VsStore) store = vs_store_new(&planner->backend, 0);
     g_autoptr(VsGraph) step = vs_graph_new(store, VS_OPTIMIZE_ALL);
-    g_autoptr(VsRecipe) recipe =
-        vs_recipe_new(settings, vs_loader_pictures(step, settings, classes));
+    g_autoptr(VsRecipe) recipe = vs_recipe_new(settings, vs_loader_pictures(step, settings, &data));
     g_autoptr(VsGraph) translation = vs_graph_new(store, VS_OPTIMIZE_ALL);
     VsValue *picture =
         vs_zeros(translation, (VsShape){1, 484, 856, 3}, planner->backend.activations);

@@ -16,6 +16,10 @@
     <file alias="frame-dialog.ui">ui/data/frame-dialog.ui</file>
     <file alias="import-view.ui">ui/data/import-view.ui</file>
     <file alias="split-dialog.ui">ui/data/split-dialog.ui</file>
+    <file alias="entry-row.ui">ui/queue/entry-row.ui</file>
+    <file alias="queue-list.ui">ui/queue/queue-list.ui</file>
+    <file alias="sweep-dialog.ui">ui/queue/sweep-dialog.ui</file>
+    <file alias="sweep-view.ui">ui/queue/sweep-view.ui</file>
     <file alias="evaluate-dialog.ui">ui/evaluate/evaluate-dialog.ui</file>
     <file alias="evaluation-view.ui">ui/evaluate/evaluation-view.ui</file>
     <file alias="distortion-group.ui">ui/export/distortion-group.ui</file>

@@ -102,7 +102,7 @@ static gboolean run_and_list(VsCall *call, VsJob *job, const char *sweep, GError
 
 gboolean vs_queue_say(VsCall *call, const char *sweep, GError **error)
 {
-    return run_and_list(call, vs_queue_job_new(call->operands[0], VS_QUEUE_LIST, NULL, 0), sweep,
+    return run_and_list(call, vs_queue_job_new(call->operands[0], VS_QUEUE_READ, NULL, 0), sweep,
                         error);
 }
 

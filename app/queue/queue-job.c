@@ -66,7 +66,7 @@ static gboolean run(G_GNUC_UNUSED VsJob *job, gpointer state, GError **error)
 {
     Edit *self = state;
     g_autoptr(VsProject) project = vs_project_open(self->project, error);
-    const gboolean edits = self->added || self->action != VS_QUEUE_LIST;
+    const gboolean edits = self->added || self->action != VS_QUEUE_READ;
 
     if (!project || !choose_preset(self, error))
         return FALSE;
@@ -108,7 +108,7 @@ VsJob *vs_queue_job_new(const char *project_folder, VsQueueAction action, const 
 
 VsJob *vs_enqueue_job_new(VsEngine *engine, const VsTrainRequest *request)
 {
-    VsJob *job = vs_queue_job_new(request->project, VS_QUEUE_LIST, NULL, 0);
+    VsJob *job = vs_queue_job_new(request->project, VS_QUEUE_READ, NULL, 0);
     Edit *self = vs_job_state(job, &kind);
 
     self->engine = g_object_ref(engine);

@@ -4,7 +4,7 @@
 #include "app/queue/queue.h"
 
 typedef enum {
-    VS_QUEUE_LIST,
+    VS_QUEUE_READ,
     VS_QUEUE_MOVE,
     VS_QUEUE_REMOVE,
     VS_QUEUE_RETRY, /* without `runs`, all that have failed or were stopped */

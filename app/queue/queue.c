@@ -1,6 +1,7 @@
 #include "app/queue/queue.h"
 
 #include "app/project/document.h"
+#include "app/project/staging.h"
 #include "app/queue/locks.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
@@ -25,10 +26,24 @@ static gboolean add_stored(VsQueue *queue, JsonObject *json)
     return entry->number < queue->next_number && vs_queue_find(queue, entry->run) == entry;
 }
 
+static char *path_of(const char *project_folder)
+{
+    g_autofree char *folder = vs_queue_folder(project_folder);
+
+    return g_build_filename(folder, QUEUE_FILE, NULL);
+}
+
+char *vs_queue_stamp(const char *project_folder)
+{
+    g_autofree char *path = path_of(project_folder);
+
+    return vs_path_stamp(path);
+}
+
 VsQueue *vs_queue_read(const char *project_folder, GError **error)
 {
     g_autofree char *folder = vs_queue_folder(project_folder);
-    g_autofree char *path = g_build_filename(folder, QUEUE_FILE, NULL);
+    g_autofree char *path = path_of(project_folder);
     g_autoptr(VsQueue) queue = g_new(VsQueue, 1);
 
     *queue = (VsQueue){g_strdup(project_folder),

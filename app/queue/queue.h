@@ -13,6 +13,8 @@ typedef struct {
     int lock; /* -1 unless it is being edited */
 } VsQueue;
 
+/* Differs once the queue has been saved. */
+char *vs_queue_stamp(const char *project_folder);
 /* The queue as it is now. It writes nothing. */
 VsQueue *vs_queue_read(const char *project_folder, GError **error);
 /* The same, and keeps others from editing until it is freed. */

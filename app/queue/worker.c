@@ -14,17 +14,7 @@ typedef struct {
     VsEngine *engine;
     char *project, *sweep;
     VsWorkerResult result;
-
-    GMutex mutex; /* guards this one */
-    char *run;
 } Worker;
-
-static void set_run(Worker *self, const char *run)
-{
-    g_mutex_lock(&self->mutex);
-    g_set_str(&self->run, run);
-    g_mutex_unlock(&self->mutex);
-}
 
 static void pass_progress(VsJob *inner, VsJob *outer)
 {
@@ -35,9 +25,7 @@ static void pass_progress(VsJob *inner, VsJob *outer)
 
 static void pass_note(VsJob *outer, const char *text)
 {
-    g_autofree char *run = vs_worker_job_run(outer);
-
-    vs_job_note(outer, "%s: %s", run, text);
+    vs_job_note(outer, "%s", text);
 }
 
 static void pass_cancel(G_GNUC_UNUSED GCancellable *cancellable, gpointer inner)
@@ -156,7 +144,6 @@ static gboolean work_on(VsJob *job, Worker *self, VsClaim *claim, GError **error
     gboolean finished = FALSE;
     VsEntryState state = VS_ENTRY_FAILED;
 
-    set_run(self, entry->run);
     vs_job_note(job, _("Run %u of %u: %s"), claim->place, claim->count, entry->run);
     if (train(job, self, entry, &finished, &cause))
         state = finished ? VS_ENTRY_FINISHED : VS_ENTRY_STOPPED;
@@ -171,7 +158,6 @@ static gboolean work_on(VsJob *job, Worker *self, VsClaim *claim, GError **error
     const char *message = state == VS_ENTRY_FAILED ? cause->message : NULL;
 
     tell_end(job, self, entry->run, state, message);
-    set_run(self, NULL);
     if (!vs_claim_end(claim, self->project, state, message, error))
         return FALSE;
     if (lost)
@@ -227,7 +213,6 @@ static void free_worker(gpointer state)
     g_ptr_array_unref(self->result.finished);
     g_ptr_array_unref(self->result.failed);
     g_ptr_array_unref(self->result.stopped);
-    g_mutex_clear(&self->mutex);
     g_free(self);
 }
 
@@ -243,18 +228,7 @@ VsJob *vs_worker_job_new(VsEngine *engine, const char *project_folder, const cha
                      .result = {g_ptr_array_new_with_free_func(g_free),
                                 g_ptr_array_new_with_free_func(g_free),
                                 g_ptr_array_new_with_free_func(g_free)}};
-    g_mutex_init(&self->mutex);
     return vs_job_new(&kind, self);
-}
-
-char *vs_worker_job_run(VsJob *job)
-{
-    Worker *self = vs_job_state(job, &kind);
-
-    g_mutex_lock(&self->mutex);
-    char *run = g_strdup(self->run);
-    g_mutex_unlock(&self->mutex);
-    return run;
 }
 
 const VsWorkerResult *vs_worker_job_result(VsJob *job)

@@ -11,9 +11,6 @@
  * that no longer works. */
 VsJob *vs_worker_job_new(VsEngine *engine, const char *project_folder, const char *sweep);
 
-/* The run that it has taken, or NULL. It may be called at any time. */
-char *vs_worker_job_run(VsJob *job);
-
 /* The names of the runs that this job has brought to each end. */
 typedef struct {
     GPtrArray *finished, *failed, *stopped;

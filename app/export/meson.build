@@ -14,6 +14,7 @@ export_sources = files(
   'plan.c',
   'reviewed.c',
   'spool.c',
+  'tensorboard.c',
   'voc.c',
   'yolo.c',
 )

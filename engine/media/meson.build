@@ -29,6 +29,7 @@ media_lib = static_library(
     'pickle.c',
     'png-direct.c',
     'png.c',
+    'protobuf.c',
     'pth-write.c',
     'pth.c',
     'raster.c',

@@ -38,6 +38,8 @@ extern const VsCommand vs_add_command, vs_convert_command, vs_doctor_command, vs
 extern const VsCommand vs_distortion_command, vs_edits_command, vs_propose_command;
 extern const VsCommand vs_evaluate_command, vs_segment_command, vs_weights_command;
 
+extern const VsCommand vs_curves_command, vs_record_command, vs_runs_command, vs_steer_command;
+
 /* `review` itself only names its steps. */
 extern const VsCommand vs_review_command;
 /* vs_command_main() for the step that follows "review" in `words`. */

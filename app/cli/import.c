@@ -1,6 +1,7 @@
 /* `new` and `add`. */
 #include "app/jobs/import.h"
 
+#include "app/cli/add-run.h"
 #include "app/cli/add-translated.h"
 #include "app/cli/overview.h"
 #include "app/cli/terminal.h"
@@ -10,13 +11,14 @@
 #include <glib/gi18n-lib.h>
 
 static GStrv folders[VS_DOMAIN_COUNT], masks[VS_DOMAIN_COUNT];
-static char *split, *classes, *translated, *run_name;
+static char *split, *classes, *translated, *run_folder, *run_name;
 
-enum { ONLY_FOR_ADD = 2 };
+enum { ONLY_FOR_ADD = 3 };
 
 static const GOptionEntry options[] = {
     VS_OPTION("translated", &translated, "DIR", N_("Another tool’s translations of the renders")),
-    VS_OPTION("run", &run_name, "NAME", N_("The run that those become")),
+    VS_OPTION("run-folder", &run_folder, "DIR", N_("A run that was copied from another machine")),
+    VS_OPTION("run", &run_name, "NAME", N_("The name that either has here")),
     VS_REPEATED_OPTION("synthetic", &folders[VS_SYNTHETIC], "PATH",
                        N_("A folder of renders; may be repeated")),
     VS_REPEATED_OPTION("real", &folders[VS_REAL], "PATH",
@@ -105,6 +107,11 @@ static gboolean run_add(VsCall *call, GError **error)
     gboolean adds_frames = folders[VS_SYNTHETIC] || folders[VS_REAL] || masks[VS_SYNTHETIC] ||
                            masks[VS_REAL] || split || classes;
 
+    if (run_folder && (translated || adds_frames))
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("--run-folder goes with no other option than --run. Add frames first"));
+    if (run_folder)
+        return vs_add_run(call, run_folder, run_name, error);
     if ((translated || run_name) && adds_frames)
         return vs_fail(error, VS_ERROR_INVALID_SETTING,
                        _("--translated and --run go with no other option. Add frames first"));
@@ -128,8 +135,8 @@ const VsCommand vs_new_command = {
 const VsCommand vs_add_command = {
     .name = "add",
     .operands = "PROJECT",
-    .required = "--synthetic|--real PATH | --translated DIR --run NAME",
-    .summary = N_("Adds frames or another tool’s translations, or reads them afresh"),
+    .required = "--synthetic|--real PATH | --translated DIR --run NAME | --run-folder DIR",
+    .summary = N_("Adds frames, a copied run or another tool’s translations, or reads them afresh"),
     .options = options,
     .more_options = vs_cut_options,
     .run = run_add,

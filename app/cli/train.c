@@ -4,21 +4,42 @@
 #include "app/cli/queue.h"
 #include "app/cli/run-options.h"
 #include "app/cli/terminal.h"
+#include "app/project/run-monitor.h"
+#include "app/project/run-record.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-static char *name;
+static char *name, *replay;
 static gboolean queued, resume;
 
 static const GOptionEntry options[] = {
     VS_OPTION("run", &name, "NAME", N_("The run's name")),
     VS_FLAG("resume", &resume, N_("Go on from the run's newest checkpoint")),
     VS_FLAG("queue", &queued, N_("Only add the run to the project’s queue")),
+    VS_OPTION("replay", &replay, "RUN",
+              N_("Train this run, or the record in this folder, again and compare")),
     G_OPTION_ENTRY_NULL,
 };
+
+static void describe_replay(VsCall *call, const VsReplayOutcome *outcome)
+{
+    JsonObject *json = vs_json_add_object(call->json, "replay");
+    JsonArray *causes = vs_json_add_array(json, "causes");
+
+    if (outcome->verdict == VS_REPLAY_UNKNOWN)
+        json_object_set_null_member(json, "same");
+    else
+        json_object_set_boolean_member(json, "same", outcome->verdict == VS_REPLAY_SAME);
+    if (outcome->first_difference > 0)
+        json_object_set_int_member(json, "first_difference", outcome->first_difference);
+    for (char **cause = outcome->causes; *cause; cause++)
+        json_array_add_string_element(causes, *cause);
+    json_object_set_string_member(json, "summary", outcome->summary);
+    vs_say(call, "%s", outcome->summary);
+}
 
 static void describe(VsCall *call, const VsTrainResult *result)
 {
@@ -34,7 +55,8 @@ static void describe(VsCall *call, const VsTrainResult *result)
     json_object_set_int_member(json, "ranks", vs_engine_team(call->engine)->size);
     json_object_set_int_member(json, "steps", result->steps_done);
     json_object_set_boolean_member(json, "finished", result->steps_done == result->steps);
-    if (resume) {
+    vs_lineage_describe(&result->lineage, json);
+    if (result->resumed_from > 0 || resume) {
         json_object_set_int_member(json, "resumed_from", result->resumed_from);
         json_object_set_boolean_member(json, "exact", result->exact);
     }
@@ -56,6 +78,9 @@ static void describe(VsCall *call, const VsTrainResult *result)
         vs_say(call, _("Feature network: %s"), result->feature_network);
     if (result->model)
         vs_say(call, _("Model: %s"), vs_file_label(result->model));
+    vs_run_monitor_describe(result->folder, json);
+    if (result->replay.verdict != VS_REPLAY_NOT)
+        describe_replay(call, &result->replay);
     if (g_str_equal(result->preset, "quick"))
         g_printerr("%s\n",
                    _("The quick preset is a preview: a small model at a low resolution. The "
@@ -71,6 +96,7 @@ static gboolean run(VsCall *call, GError **error)
     request.project = call->operands[0];
     request.run = name;
     request.resume = resume;
+    request.replay = replay;
     if (queued)
         return vs_queue_from_command(call, &request, error);
 
@@ -81,7 +107,7 @@ static gboolean run(VsCall *call, GError **error)
     const VsTrainResult *result = vs_train_job_result(job);
     describe(call, result);
     /* Not a success, or a script would go on to export half a run. */
-    return result->steps_done == result->steps ||
+    return result->is_done ||
            vs_fail(error, VS_ERROR_FAILED,
                    _("Stopped and saved at step %d. To go on, use --resume"), result->steps_done);
 }
@@ -90,7 +116,7 @@ const VsCommand vs_train_command = {
     .name = "train",
     .operands = "PROJECT",
     .required = "--run NAME",
-    .summary = N_("Trains a model, or goes on with a run"),
+    .summary = N_("Trains a model, or resumes, forks or replays a run"),
     .options = options,
     .more_options = vs_run_options,
     .computes = TRUE,

@@ -1,20 +1,15 @@
 #include "app/jobs/train-settings.h"
 
 #include "engine/base/error.h"
-#include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
 
 static gboolean assign(VsSettings *settings, const char *const *assignments, GError **error)
 {
     for (; assignments && *assignments; assignments++) {
-        g_auto(GStrv) parts = g_strsplit(vs_file_label(*assignments), "=", 2);
+        g_auto(GStrv) parts = vs_assignment_split(*assignments, error);
 
-        if (g_strv_length(parts) != 2)
-            return vs_fail(error, VS_ERROR_INVALID_SETTING,
-                           _("A setting is written KEY=VALUE, not “%s”"),
-                           vs_file_label(*assignments));
-        if (!vs_settings_set(settings, g_strstrip(parts[0]), g_strstrip(parts[1]), error))
+        if (!parts || !vs_settings_set(settings, parts[0], parts[1], error))
             return FALSE;
     }
     return TRUE;
@@ -64,22 +59,27 @@ static gboolean check_fork(const VsSettings *before, const VsSettings *after,
 static gboolean check_resume(const VsSettings *before, G_GNUC_UNUSED const VsSettings *after,
                              const VsDifference *change, GError **error)
 {
-    static const char *const of_the_run[] = {"steps",
-                                             "checkpoint_every",
-                                             "preview_every",
-                                             "probe_percent",
-                                             "track_every",
-                                             "checkpoint_budget",
-                                             NULL};
     const VsSetting *setting = vs_setting_find(change->name);
 
-    return (setting && setting->live) || g_strv_contains(of_the_run, change->name) ||
+    return (setting && setting->live) || g_str_equal(change->name, "steps") ||
+           vs_setting_only_observes(change->name) ||
            vs_fail(error, VS_ERROR_INVALID_SETTING,
                    vs_fork_may_change(before, change->name)
                        ? _("The run has %s=%s, which cannot become %s once training has begun. "
                            "Fork it with --from, or start a new run")
                        : _("The run has %s=%s, which cannot become %s once training has begun. "
                            "Start a new run for that"),
+                   change->name, change->first, change->second);
+}
+
+static gboolean check_replay(G_GNUC_UNUSED const VsSettings *before,
+                             G_GNUC_UNUSED const VsSettings *after, const VsDifference *change,
+                             GError **error)
+{
+    return vs_setting_only_observes(change->name) ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING,
+                   _("The record has %s=%s, and a replay cannot make that %s. Fork the run with "
+                     "--from, or start a new one"),
                    change->name, change->first, change->second);
 }
 
@@ -124,4 +124,10 @@ VsSettings *vs_resumed_settings(const VsTrainRequest *request, const VsSettings 
                                 GError **error)
 {
     return derive(request, before, check_resume, error);
+}
+
+VsSettings *vs_replayed_settings(const VsTrainRequest *request, const VsSettings *recorded,
+                                 GError **error)
+{
+    return derive(request, recorded, check_replay, error);
 }

@@ -10,5 +10,8 @@ VsSettings *vs_train_request_settings(const VsTrainRequest *request, const VsSet
 /* Of a run that had `before`, once it is resumed. */
 VsSettings *vs_resumed_settings(const VsTrainRequest *request, const VsSettings *before,
                                 GError **error);
+/* Of a replay, which may only observe itself differently. */
+VsSettings *vs_replayed_settings(const VsTrainRequest *request, const VsSettings *recorded,
+                                 GError **error);
 /* Whether a fork can have another value, since the state in a checkpoint keeps its shapes. */
 gboolean vs_fork_may_change(const VsSettings *parent, const char *name);

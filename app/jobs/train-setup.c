@@ -1,11 +1,15 @@
 #include "app/jobs/train-setup.h"
 
+#include "app/jobs/fork.h"
 #include "app/jobs/job-private.h"
+#include "app/jobs/replay.h"
 #include "app/jobs/teamwork.h"
 #include "app/jobs/train-settings.h"
 #include "app/pretrained/pretrained.h"
 #include "app/project/document.h"
+#include "app/project/run-control.h"
 #include "app/project/run-frames.h"
+#include "app/project/run-places.h"
 #include "app/project/staging.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
@@ -16,6 +20,13 @@
 const char *vs_default_preset(const VsBackendInfo *backend)
 {
     return g_str_equal(backend->device, "cpu") ? "quick" : "paper";
+}
+
+void vs_note_damage(VsJob *job, const VsCheckpoint *checkpoint)
+{
+    for (guint i = 0; i < checkpoint->damage->len; i++)
+        vs_job_note(job, _("%s. Using the checkpoint of step %d instead."),
+                    (char *)checkpoint->damage->pdata[i], checkpoint->step);
 }
 
 static VsCheckpoint *find_checkpoint(VsJob *job, const char *folder, const VsRunRecord *record,
@@ -34,9 +45,7 @@ static VsCheckpoint *find_checkpoint(VsJob *job, const char *folder, const VsRun
                 damage->len > 0 ? (char *)damage->pdata[0] : _("they have been removed"));
         return NULL;
     }
-    for (guint i = 0; i < damage->len; i++)
-        vs_job_note(job, _("%s. Using the checkpoint of step %d instead."),
-                    (char *)damage->pdata[i], checkpoint->step);
+    vs_note_damage(job, checkpoint);
     return g_steal_pointer(&checkpoint);
 }
 
@@ -69,12 +78,18 @@ static gboolean check_trainable(const char *folder, GError **error)
                    vs_file_label(folder));
 }
 
+static gboolean take_lock(VsOpenRun *run, const char *folder, GError **error)
+{
+    run->lock = vs_run_lock(folder, error);
+    return run->lock >= 0 && vs_control_open(folder, error);
+}
+
 static gboolean reopen(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTrainRequest *request,
                        GError **error)
 {
     run->folder = vs_run_find(run->project_folder, request->run, error);
     if (!run->folder || !check_trainable(run->folder, error) ||
-        (run->writes && (run->lock = vs_run_lock(run->folder, error)) < 0))
+        (run->writes && !take_lock(run, run->folder, error)))
         return FALSE;
     run->record = vs_run_record_read(run->folder, error);
     if (!run->record)
@@ -84,20 +99,16 @@ static gboolean reopen(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTra
            choose_backend(run, engine, error);
 }
 
-static gboolean plan(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *request,
-                     GError **error)
+static gboolean plan_afresh(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *request,
+                            GError **error)
 {
-    const VsBackendInfo *backend = vs_engine_info(engine, NULL, error);
-    VsRunRecord *record = run->record;
+    VsRunRecord *record = run->record = vs_run_record_new();
     VsTrainRequest asked = *request;
 
-    if (!backend)
+    run->backend = vs_engine_info(engine, NULL, error);
+    if (!run->backend)
         return FALSE;
-    run->backend = backend;
-    record->device = g_strdup(backend->device);
-    record->native_bf16 = backend->native_bf16;
-    record->precision = g_strdup(backend->precision);
-    asked.preset = asked.preset ? asked.preset : vs_default_preset(backend);
+    asked.preset = asked.preset ? asked.preset : vs_default_preset(run->backend);
     record->settings = vs_train_request_settings(&asked, NULL, error);
     run->checkpoint = g_new0(VsCheckpoint, 1);
     if (!record->settings)
@@ -108,8 +119,62 @@ static gboolean plan(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *req
     return TRUE;
 }
 
+/* `origin` is the folder of the run that is forked or replayed, or NULL. */
+static gboolean plan(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTrainRequest *request,
+                     const char *origin, GError **error)
+{
+    gboolean planned = !origin         ? plan_afresh(run, engine, request, error)
+                       : request->from ? vs_fork_plan(run, job, origin, request, error)
+                                       : vs_replay_plan(run, origin, request, error);
+
+    if (!planned || (origin && !choose_backend(run, engine, error)))
+        return FALSE;
+
+    VsRunRecord *record = run->record;
+    record->created = g_get_real_time() / G_USEC_PER_SEC;
+    record->lineage.id = g_uuid_string_random();
+    record->native_bf16 = run->backend->native_bf16;
+    g_set_str(&record->device, run->backend->device);
+    g_set_str(&record->precision, run->backend->precision);
+    g_set_str(&record->ticket, request->ticket);
+    return TRUE;
+}
+
+static gboolean write_frames(const VsOpenRun *run, VsJob *job, const char *origin,
+                             const char *folder, GError **error)
+{
+    g_autofree char *list = origin ? g_build_filename(origin, VS_RUN_FRAMES, NULL) : NULL;
+    VsRunPlaces places = {.project_folder = run->project_folder, .snapshot = run->snapshot};
+
+    if (!list)
+        return vs_run_frames_write(folder, run->project_folder, run->snapshot, error);
+    if (!run->checkpoint->state && !g_file_test(list, G_FILE_TEST_EXISTS)) {
+        vs_job_note(job, _("The record lists no frames, so the project’s train split is used."));
+        return vs_run_frames_write(folder, run->project_folder, run->snapshot, error);
+    }
+
+    gboolean carried = vs_run_places_carry(&places, origin, folder, error);
+    g_autofree char *first_missing = places.first_missing;
+    return carried &&
+           (places.missing == 0 || vs_fail(error, VS_ERROR_BAD_INPUT,
+                                           _("The project lacks %u of the %u frames that %s "
+                                             "learned from, or their masks. The first "
+                                             "is “%s”"),
+                                           places.missing, places.frames, vs_file_label(origin),
+                                           vs_file_label(first_missing)));
+}
+
+static gboolean inherit(const VsOpenRun *run, const char *origin, const char *folder,
+                        GError **error)
+{
+    return (run->record->lineage.origin == VS_ORIGIN_FORK
+                ? vs_fork_fill(run, origin, folder, error)
+                : vs_replay_fill(origin, folder, error)) &&
+           vs_file_settle(folder, error);
+}
+
 /* The folder appears whole and already locked, so a kill leaves a run that resumes, or none. */
-static gboolean write_folder(VsOpenRun *run, GError **error)
+static gboolean write_folder(VsOpenRun *run, VsJob *job, const char *origin, GError **error)
 {
     g_autoptr(VsStaging) staging = vs_staging_new(run->folder, error);
 
@@ -117,32 +182,46 @@ static gboolean write_folder(VsOpenRun *run, GError **error)
         return FALSE;
 
     const char *folder = vs_staging_folder(staging);
-    run->lock = vs_run_lock(folder, error);
-    run->is_new = run->lock >= 0 &&
-                  vs_run_frames_write(folder, run->project_folder, run->snapshot, error) &&
-                  vs_run_write_config(run->record, folder, error) &&
-                  vs_run_write_changes(run->record, folder, error) &&
-                  vs_run_write_status(run->record, folder, error) &&
+    run->is_new = take_lock(run, folder, error) && write_frames(run, job, origin, folder, error) &&
+                  (!origin || inherit(run, origin, folder, error)) &&
+                  vs_run_record_write(run->record, folder, error) &&
                   vs_staging_publish(staging, VS_RUN_CONFIG, error);
     return run->is_new;
 }
 
-static gboolean create(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *request,
+static gboolean check_free(const char *folder, GError **error)
+{
+    return !vs_run_exists(folder) ||
+           vs_fail(error, VS_ERROR_FAILED,
+                   _("The run %s exists, and is never overwritten. Resume it with --resume, or "
+                     "choose another name"),
+                   vs_file_label(folder));
+}
+
+static gboolean create(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTrainRequest *request,
                        GError **error)
 {
+    const char *named = request->from ? request->from : request->replay;
+    g_autofree char *origin = NULL;
+
     run->folder = vs_run_folder(run->project_folder, request->run);
-    run->record = vs_run_record_new();
-    run->record->created = g_get_real_time() / G_USEC_PER_SEC;
-    run->record->lineage.id = g_uuid_string_random();
-    run->record->ticket = g_strdup(request->ticket);
-    if (!check_trainable(run->folder, error) || !plan(run, engine, request, error))
+    if (!check_trainable(run->folder, error))
         return FALSE;
-    if (vs_run_exists(run->folder))
-        return vs_fail(error, VS_ERROR_FAILED,
-                       _("The run %s exists, and is never overwritten. Resume it with --resume, or "
-                         "choose another name"),
-                       vs_file_label(run->folder));
-    return write_folder(run, error);
+    /* Planning a fork may ask its parent for a checkpoint, which should not be in vain. */
+    if (named && !(check_free(run->folder, error) &&
+                   (origin = vs_run_locate(run->project_folder, named, error))))
+        return FALSE;
+    return plan(run, job, engine, request, origin, error) && check_free(run->folder, error) &&
+           write_folder(run, job, origin, error);
+}
+
+static gboolean check_origin(const VsTrainRequest *request, GError **error)
+{
+    if (request->from && request->replay)
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("A run is a fork or a replay: give --from or --replay"));
+    return request->from || !request->at ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING, _("--at goes with --from"));
 }
 
 static gboolean check_same_start(const VsOpenRun *run, const VsTeam *team, GError **error)
@@ -166,7 +245,7 @@ static gboolean open_in_turn(VsOpenRun *run, VsJob *job, VsEngine *engine,
     const VsTeam *team = vs_engine_team(engine);
 
     if (run->writes && !(request->resume ? reopen(run, job, engine, request, error)
-                                         : create(run, engine, request, error)))
+                                         : create(run, job, engine, request, error)))
         return FALSE;
     return vs_team_meet(team, error) && (run->writes || reopen(run, job, engine, request, error)) &&
            check_same_start(run, team, error);
@@ -176,7 +255,9 @@ VsOpenRun *vs_open_run_new(VsJob *job, VsEngine *engine, const VsTrainRequest *r
                            GError **error)
 {
     g_autoptr(VsProject) project =
-        vs_run_name_check(request->run, error) ? vs_project_open(request->project, error) : NULL;
+        vs_run_name_check(request->run, error) && check_origin(request, error)
+            ? vs_project_open(request->project, error)
+            : NULL;
     g_autoptr(VsProjectSnapshot) snapshot = project ? vs_project_snapshot(project, error) : NULL;
 
     if (!snapshot)

@@ -22,3 +22,6 @@ VsOpenRun *vs_open_run_new(VsJob *job, VsEngine *engine, const VsTrainRequest *r
                            GError **error);
 void vs_open_run_free(VsOpenRun *run);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsOpenRun, vs_open_run_free)
+
+/* Tells of the newer checkpoints that were passed over for this one. */
+void vs_note_damage(VsJob *job, const VsCheckpoint *checkpoint);

@@ -1,8 +1,9 @@
 #include "app/jobs/train.h"
 
 #include "app/jobs/job-private.h"
+#include "app/jobs/replay.h"
 #include "app/jobs/teamwork.h"
-#include "app/jobs/training.h"
+#include "app/jobs/train-loop.h"
 #include "app/project/run-curves.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
@@ -16,98 +17,8 @@ typedef struct {
     GStrv settings;
     VsTrainRequest request;
     VsTrainResult result;
-
-    GMutex mutex; /* guards these three */
-    GCond woken;
-    gboolean paused;
-    GQueue changes; /* VsChange, without their steps */
+    VsInbox *inbox;
 } Train;
-
-static void wake(G_GNUC_UNUSED GCancellable *cancellable, gpointer state)
-{
-    Train *train = state;
-
-    g_mutex_lock(&train->mutex);
-    g_cond_signal(&train->woken);
-    g_mutex_unlock(&train->mutex);
-}
-
-typedef struct {
-    VsChange *change;
-    gboolean pause, stop;
-} Wishes;
-
-/* In a pause, waits until there is something to do. */
-static Wishes take_wishes(VsJob *job, Train *train, gboolean pausing)
-{
-    g_mutex_lock(&train->mutex);
-    while (pausing && train->paused && train->changes.length == 0 && vs_job_may_continue(job, NULL))
-        g_cond_wait(&train->woken, &train->mutex);
-    Wishes wishes = {g_queue_pop_head(&train->changes), train->paused,
-                     !vs_job_may_continue(job, NULL)};
-    g_mutex_unlock(&train->mutex);
-    return wishes;
-}
-
-/* Any rank may stop the run, and rank 0 steers it. A message has four lines, or none for no wish.
- */
-static gboolean agree_on_wishes(const VsTeam *team, Wishes *wishes, GError **error)
-{
-    enum { STOP, PAUSE, NAME, TEXT, LINES };
-    VsChange *change = g_steal_pointer(&wishes->change);
-    g_autofree char *own =
-        change || wishes->pause || wishes->stop
-            ? g_strjoin("\n", wishes->stop ? "stop" : "", wishes->pause ? "pause" : "",
-                        change ? change->name : "", change ? change->text : "", NULL)
-            : g_strdup("");
-    g_auto(GStrv) messages = team->gather(team, own, error);
-
-    g_clear_pointer(&change, vs_change_free);
-    *wishes = (Wishes){0};
-    for (int rank = 0; messages && messages[rank]; rank++) {
-        g_auto(GStrv) lines = g_strsplit(messages[rank], "\n", LINES);
-
-        if (g_strv_length(lines) != LINES)
-            continue;
-        wishes->stop |= *lines[STOP] != '\0';
-        wishes->pause |= rank == 0 && *lines[PAUSE];
-        if (rank == 0 && *lines[NAME])
-            wishes->change = vs_change_new(0, lines[NAME], lines[TEXT]);
-    }
-    return messages != NULL;
-}
-
-static gboolean train_to_end(VsJob *job, Train *train, VsTraining *training, GError **error)
-{
-    const VsTeam *team = vs_engine_team(train->engine);
-    int steps = train->result.steps;
-    gboolean pausing = FALSE, going = TRUE;
-
-    while (going) {
-        int done = train->result.steps_done = vs_training_steps_done(training);
-
-        vs_job_report(job, pausing ? _("Paused") : _("Training"), done, steps);
-        if (done >= steps)
-            return vs_training_save(training, VS_RUN_FINISHED, error);
-
-        Wishes wishes = take_wishes(job, train, pausing);
-        if (team->size > 1 && !agree_on_wishes(team, &wishes, error)) {
-            going = FALSE;
-        } else if (wishes.change) {
-            going = vs_training_change(training, wishes.change->name, wishes.change->text, error);
-            vs_change_free(wishes.change);
-        } else if (wishes.stop) {
-            return vs_training_save(training, VS_RUN_STOPPED, error);
-        } else if (wishes.pause != pausing) {
-            pausing = wishes.pause;
-            going = vs_training_save(training, pausing ? VS_RUN_PAUSED : VS_RUN_TRAINING, error);
-        } else {
-            going = vs_training_step(training, error);
-        }
-    }
-    train->result.steps_done = vs_training_steps_done(training);
-    return FALSE;
-}
 
 static void explain_failure(const VsOpenRun *run, GError **error)
 {
@@ -120,20 +31,51 @@ static void explain_failure(const VsOpenRun *run, GError **error)
     (*error)->message = message;
 }
 
+static void note_start(VsJob *job, const VsOpenRun *run, const VsTrainResult *result)
+{
+    if (!run->is_new)
+        vs_job_note(job, _("Resuming from step %d."), result->resumed_from);
+    else if (result->lineage.origin == VS_ORIGIN_FORK && !result->exact)
+        vs_job_note(job,
+                    _("The fork is inexact: its parent was trained with another build, device, "
+                      "precision, number of threads or ranks, or other frames."));
+}
+
+static gboolean judge_replay(const VsOpenRun *run, VsReplayOutcome *outcome, GError **error)
+{
+    vs_replay_judge(run, outcome);
+    run->record->replay_verdict = outcome->verdict;
+    g_set_str(&run->record->replay_summary, outcome->summary);
+    return vs_run_write_status(run->record, run->folder, error);
+}
+
 static gboolean train_run(VsJob *job, Train *train, VsOpenRun *run, GError **error)
 {
+    VsTrainResult *result = &train->result;
     g_autoptr(VsTraining) training = vs_training_new(job, train->engine, run, error);
+    int replayed = vs_replay_last_step(run);
+    gboolean replays = replayed > 0 && replayed >= result->resumed_from &&
+                       replayed <= result->steps && run->record->replay_verdict == VS_REPLAY_NOT;
+    VsTrainLoop loop = {job,          vs_engine_team(train->engine),     run, training,
+                        train->inbox, replays ? replayed : result->steps};
 
     if (!training)
         return FALSE;
-    train->result.exact = vs_training_is_exact(training);
-    if (!run->is_new)
-        vs_job_note(job, _("Resuming from step %d."), train->result.resumed_from);
-    if (train_to_end(job, train, training, error))
-        return TRUE;
-    vs_training_abandon(training, *error);
-    explain_failure(run, error);
-    return FALSE;
+    result->exact = vs_training_is_exact(training);
+    note_start(job, run, result);
+    if (replays && run->writes)
+        vs_replay_warn(job, run, training);
+
+    gboolean saved = vs_train_loop(&loop, error);
+    result->steps_done = vs_training_steps_done(training);
+    if (!saved) {
+        vs_training_abandon(training, *error);
+        explain_failure(run, error);
+        return FALSE;
+    }
+    result->is_done = result->steps_done == loop.last_step;
+    return !replays || !result->is_done || !run->writes ||
+           judge_replay(run, &result->replay, error);
 }
 
 static void describe_start(VsTrainResult *result, const VsOpenRun *run)
@@ -149,6 +91,7 @@ static void describe_start(VsTrainResult *result, const VsOpenRun *run)
     result->steps = vs_settings_integer(settings, "steps");
     result->steps_done = result->resumed_from = run->checkpoint->step;
     result->exact = TRUE;
+    vs_lineage_copy(&result->lineage, &run->record->lineage);
 }
 
 static void describe_end(VsTrainResult *result)
@@ -185,6 +128,7 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
         has_whole_model(run->folder)) {
         vs_job_note(job, _("The run is already finished, at step %d. A higher --steps extends it."),
                     result->steps);
+        result->is_done = TRUE;
     } else if (!train_run(job, train, run, error)) {
         if (run->is_new && result->steps_done == result->resumed_from)
             vs_file_remove(run->folder, NULL);
@@ -207,9 +151,10 @@ static void free_train(gpointer state)
     g_free(train->result.device);
     g_free(train->result.precision);
     g_strfreev(train->result.loss_names);
-    g_queue_clear_full(&train->changes, vs_change_free);
-    g_cond_clear(&train->woken);
-    g_mutex_clear(&train->mutex);
+    vs_lineage_clear(&train->result.lineage);
+    g_strfreev(train->result.replay.causes);
+    g_free(train->result.replay.summary);
+    vs_inbox_free(train->inbox);
     g_strfreev(train->settings);
     g_string_chunk_free(train->texts);
     g_object_unref(train->engine);
@@ -233,48 +178,19 @@ VsJob *vs_train_job_new(VsEngine *engine, const VsTrainRequest *request)
     for (guint i = 0; i < G_N_ELEMENTS(texts); i++)
         if (*texts[i])
             *texts[i] = g_string_chunk_insert(train->texts, *texts[i]);
-    g_mutex_init(&train->mutex);
-    g_cond_init(&train->woken);
-
-    VsJob *job = vs_job_new(&kind, train);
-    g_cancellable_connect(vs_job_cancellable(job), G_CALLBACK(wake), train, NULL);
-    return job;
+    train->inbox = vs_inbox_new();
+    return vs_job_new(&kind, train);
 }
 
 void vs_train_job_set_paused(VsJob *job, gboolean paused)
 {
-    Train *train = vs_job_state(job, &kind);
-
-    g_mutex_lock(&train->mutex);
-    train->paused = paused;
-    g_mutex_unlock(&train->mutex);
-    wake(NULL, train);
-}
-
-static int compare_setting(gconstpointer change, gconstpointer name)
-{
-    return strcmp(((const VsChange *)change)->name, name);
+    vs_inbox_act(((Train *)vs_job_state(job, &kind))->inbox,
+                 paused ? VS_ACTION_PAUSE : VS_ACTION_CONTINUE);
 }
 
 gboolean vs_train_job_change(VsJob *job, const char *name, const char *text, GError **error)
 {
-    Train *train = vs_job_state(job, &kind);
-
-    if (!vs_setting_check(name, text, error))
-        return FALSE;
-    if (!vs_setting_find(name)->live)
-        return vs_fail(error, VS_ERROR_INVALID_SETTING, _("%s cannot change during a run"), name);
-
-    /* A dragged slider sends many values within one step, and only the last counts. */
-    g_mutex_lock(&train->mutex);
-    const GList *waiting = g_queue_find_custom(&train->changes, name, compare_setting);
-    if (waiting)
-        g_set_str(&((VsChange *)waiting->data)->text, text);
-    else
-        g_queue_push_tail(&train->changes, vs_change_new(0, name, text));
-    g_mutex_unlock(&train->mutex);
-    wake(NULL, train);
-    return TRUE;
+    return vs_inbox_change(((Train *)vs_job_state(job, &kind))->inbox, name, text, error);
 }
 
 const VsTrainResult *vs_train_job_result(VsJob *job)

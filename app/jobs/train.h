@@ -31,13 +31,6 @@ void vs_train_job_set_paused(VsJob *job, gboolean paused);
  * here and now, with VS_ERROR_INVALID_SETTING, and training goes on. */
 gboolean vs_train_job_change(VsJob *job, const char *name, const char *text, GError **error);
 
-typedef enum {
-    VS_REPLAY_NOT,     /* the run is no replay, or this job did not end where the original did */
-    VS_REPLAY_UNKNOWN, /* the record has nothing to compare with */
-    VS_REPLAY_SAME,
-    VS_REPLAY_DIFFERENT,
-} VsReplayVerdict;
-
 typedef struct {
     VsReplayVerdict verdict;
     int first_difference; /* the first step whose losses differ, or 0 if none is known to */
@@ -51,6 +44,7 @@ typedef struct {
     char *method, *preset, *device, *precision;
     char *feature_network;   /* or NULL */
     int steps_done, steps;   /* equal, unless it was stopped */
+    gboolean is_done;        /* it got there, or a replay to where its original was */
     int resumed_from;        /* the step at which this job began */
     gboolean exact;          /* FALSE if the bits may differ from a run that never stopped */
     double seconds_per_step; /* the mean of the last hundred steps, waiting for frames included */

@@ -5,6 +5,7 @@
 #include "app/jobs/previewer.h"
 #include "app/jobs/teamwork.h"
 #include "app/pretrained/pretrained.h"
+#include "app/project/digest.h"
 #include "app/project/run-curves.h"
 #include "app/project/run-frames.h"
 #include "app/project/run-previews.h"
@@ -217,6 +218,8 @@ static gboolean rewind_folder(VsTraining *self, GError **error)
 
     vs_remove_temporaries(folder);
     g_clear_pointer(&self->record->message, g_free);
+    g_clear_pointer(&self->record->model_digest, g_free);
+    g_clear_pointer(&self->record->added_from, g_free);
     self->record->checkpoint = self->done;
     return write_status(self, VS_RUN_TRAINING, error) &&
            vs_checkpoints_set_aside(folder, self->done, error) &&
@@ -251,6 +254,8 @@ VsTraining *vs_training_new(VsJob *job, VsEngine *engine, VsOpenRun *run, GError
                          .monitor = run->writes ? vs_monitor_new(job, engine, run) : NULL,
                          .done = run->checkpoint->step,
                          .exact = TRUE};
+    if (checkpoint)
+        vs_run_record_learn_engine(run->record, checkpoint);
     self->frames = vs_run_frames_read(run->folder, run->project_folder, run->snapshot, error);
     if (!self->frames || !vs_run_frames_check_splits(self->frames, run->snapshot, error) ||
         !build(self, checkpoint, error) || (!checkpoint && !load_features(self, error)) ||
@@ -308,6 +313,16 @@ static gboolean write_model(VsTraining *self, GError **error)
     return weights && vs_weights_write(weights, path, error);
 }
 
+static gboolean record_stint(VsTraining *self, const VsTensorSet *state, GError **error)
+{
+    int began = self->run->checkpoint->step;
+
+    if (self->record->checkpoint != began)
+        return TRUE;
+    vs_run_record_begin_stint(self->record, began, vs_tensor_set_text(state, VS_CHECKPOINT_ENGINE));
+    return vs_run_write_changes(self->record, self->run->folder, error);
+}
+
 /* The checkpoint comes last, so that it vouches for the curves, the previews and the model. */
 static gboolean write_checkpoint(VsTraining *self, gboolean with_preview, GError **error)
 {
@@ -319,10 +334,37 @@ static gboolean write_checkpoint(VsTraining *self, gboolean with_preview, GError
         return TRUE;
 
     g_autoptr(VsTensorSet) state = fetch(self, checkpoint_task, error);
-    if (!state || !vs_checkpoint_write(self->run->folder, state, self->done, error))
+    if (!state || !record_stint(self, state, error) ||
+        !vs_checkpoint_write(self->run->folder, state, self->done, error))
         return FALSE;
+    g_clear_pointer(&self->record->model_digest, g_free);
     self->record->checkpoint = self->done;
     return vs_monitor_keep(self->monitor, self->done, error);
+}
+
+/* The digest lets a replay be compared with a record that has no model. */
+static gboolean write_result(VsTraining *self, gboolean with_preview, GError **error)
+{
+    g_autofree char *model = vs_run_model_path(self->run->folder);
+
+    if (!write_checkpoint(self, with_preview, error))
+        return FALSE;
+    g_free(self->record->model_digest);
+    self->record->model_digest = vs_file_digest(model, NULL);
+    return TRUE;
+}
+
+gboolean vs_training_checkpoint(VsTraining *training, GError **error)
+{
+    return !training->run->writes || (write_result(training, TRUE, error) &&
+                                      write_status(training, training->record->state, error));
+}
+
+char *vs_training_engine(VsTraining *training)
+{
+    g_autoptr(VsTensorSet) state = fetch(training, checkpoint_task, NULL);
+
+    return state ? g_strdup(vs_tensor_set_text(state, VS_CHECKPOINT_ENGINE)) : NULL;
 }
 
 gboolean vs_training_save(VsTraining *training, VsRunState state, GError **error)
@@ -333,7 +375,7 @@ gboolean vs_training_save(VsTraining *training, VsRunState state, GError **error
     if (!training->run->writes)
         return TRUE;
     if (state != VS_RUN_TRAINING && training->done > 0 &&
-        !write_checkpoint(training, with_preview, error))
+        !write_result(training, with_preview, error))
         return FALSE;
     return write_status(training, state, error);
 }

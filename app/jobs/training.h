@@ -24,5 +24,9 @@ gboolean vs_training_change(VsTraining *training, const char *name, const char *
                             GError **error);
 /* Saves the model and a checkpoint, and records the state. */
 gboolean vs_training_save(VsTraining *training, VsRunState state, GError **error);
+/* The same for the checkpoint and the model alone. At least one step must be done. */
+gboolean vs_training_checkpoint(VsTraining *training, GError **error);
+/* The build, device, precision, threads and ranks, as a checkpoint names them; or NULL. */
+char *vs_training_engine(VsTraining *training);
 /* Keeps what can be kept after `cause` has ended training. */
 void vs_training_abandon(VsTraining *training, const GError *cause);

@@ -27,6 +27,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsOrder, vs_order_free)
 /* Replaces an earlier value of the same setting. Fails with VS_ERROR_INVALID_SETTING unless it is
  * a live setting's. */
 gboolean vs_order_set(VsOrder *order, const char *name, const char *text, GError **error);
+/* The same for "KEY=VALUE". */
+gboolean vs_order_assign(VsOrder *order, const char *assignment, GError **error);
+/* The same for a queue of VsOrder. A dragged slider sends many values, and only the last counts. */
+gboolean vs_orders_add_change(GQueue *orders, const char *name, const char *text, GError **error);
 /* As a request holds it: a line for each change, and one for the action. */
 char *vs_order_print(const VsOrder *order);
 VsOrder *vs_order_parse(const char *text, GError **error);

@@ -179,6 +179,60 @@ VsCurves *vs_curve_reader_read(VsCurveReader *reader)
     return curves;
 }
 
+VsCurveTable *vs_curve_table_read(const char *run_folder)
+{
+    g_autoptr(VsCurveReader) reader = vs_curve_reader_new(run_folder);
+    VsCurveTable *table = g_new0(VsCurveTable, 1);
+    gboolean opened = open_rows(reader);
+    float row[MAX_COLUMNS];
+
+    table->names = opened ? g_strdupv(reader->names) : g_new0(char *, 1);
+    table->columns = g_strv_length(table->names) + 1;
+    table->numbers = g_array_new(FALSE, FALSE, sizeof(float));
+    for (; opened && read_row(reader, row); table->steps++)
+        g_array_append_vals(table->numbers, row, table->columns);
+    return table;
+}
+
+void vs_curve_table_free(VsCurveTable *table)
+{
+    g_strfreev(table->names);
+    g_array_unref(table->numbers);
+    g_free(table);
+}
+
+const float *vs_curve_table_row(const VsCurveTable *table, int step)
+{
+    return &g_array_index(table->numbers, float, (gsize)(step - 1) * table->columns);
+}
+
+static gboolean same_losses(const float *first, const float *second, guint columns)
+{
+    for (guint i = 1; i < columns; i++)
+        if (first[i] != second[i] && !(isnan(first[i]) && isnan(second[i])))
+            return FALSE;
+    return TRUE;
+}
+
+int vs_curves_first_difference(const char *first_folder, const char *second_folder, int steps,
+                               int *compared)
+{
+    g_autoptr(VsCurveTable) first = vs_curve_table_read(first_folder);
+    g_autoptr(VsCurveTable) second = vs_curve_table_read(second_folder);
+
+    for (int step = 1; step <= MIN(steps, MIN(first->steps, second->steps)); step++) {
+        const float *a = vs_curve_table_row(first, step), *b = vs_curve_table_row(second, step);
+
+        if (isnan(a[0]) || isnan(b[0]))
+            continue;
+        if (first->columns != second->columns || !same_losses(a, b, first->columns))
+            return step;
+        if (compared)
+            ++*compared;
+    }
+    return 0;
+}
+
 static void add_header(VsCurveWriter *writer, const char *const *names)
 {
     g_autofree char *list = g_strjoinv(" ", (GStrv)names);

@@ -34,6 +34,26 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsCurveReader, vs_curve_reader_free)
 /* The curves as they now are. A missing or damaged file has no steps. */
 VsCurves *vs_curve_reader_read(VsCurveReader *reader);
 
+/* Every step as it was written. */
+typedef struct {
+    GStrv names; /* of the losses */
+    guint
+        columns; /* one more: a row holds the step's seconds first, which are NaN if it was lost */
+    int steps;
+    GArray *numbers; /* float */
+} VsCurveTable;
+
+VsCurveTable *vs_curve_table_read(const char *run_folder);
+void vs_curve_table_free(VsCurveTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsCurveTable, vs_curve_table_free)
+
+/* Steps count from 1. */
+const float *vs_curve_table_row(const VsCurveTable *table, int step);
+/* The first of the first `steps` steps in which two runs' losses have other bits, or 0. Only those
+ * that both have are `compared`, which may be NULL. */
+int vs_curves_first_difference(const char *first_folder, const char *second_folder, int steps,
+                               int *compared);
+
 /* Collects rows, and appends them in batches. */
 typedef struct VsCurveWriter VsCurveWriter;
 

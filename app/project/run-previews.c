@@ -1,6 +1,7 @@
 #include "app/project/run-previews.h"
 
 #include "app/project/run-steps.h"
+#include "app/project/thinning.h"
 #include "engine/base/file.h"
 #include "engine/media/image-file.h"
 
@@ -62,17 +63,6 @@ gboolean vs_preview_write_sources(const char *run_folder, GPtrArray *images, GEr
     return write_frames(folder, 0, images, error);
 }
 
-/* The one whose loss leaves the smallest gap. */
-static guint most_crowded(const int *steps, guint count)
-{
-    guint best = 1;
-
-    for (guint i = 2; i + 1 < count; i++)
-        if (steps[i + 1] - steps[i - 1] <= steps[best + 1] - steps[best - 1])
-            best = i;
-    return best;
-}
-
 gboolean vs_preview_write(const char *run_folder, int step, GPtrArray *images, GError **error)
 {
     g_autofree char *folder = previews_folder(run_folder);
@@ -82,7 +72,7 @@ gboolean vs_preview_write(const char *run_folder, int step, GPtrArray *images, G
 
     g_autoptr(GArray) steps = vs_steps_in(folder, FIRST_FRAME);
     while (steps->len > VS_PREVIEW_MAX_STEPS) {
-        guint index = most_crowded((const int *)steps->data, steps->len);
+        guint index = vs_most_crowded_step((const int *)steps->data, steps->len, 0);
         if (!remove_frames(folder, g_array_index(steps, int, index), error))
             return FALSE;
         g_array_remove_index(steps, index);

@@ -19,6 +19,10 @@ static const char *const state_names[] = {
 static const char *const origin_keys[] = {[VS_ORIGIN_FORK] = "fork_of",
                                           [VS_ORIGIN_REPLAY] = "replay_of"};
 
+static const char *const verdict_names[] = {[VS_REPLAY_UNKNOWN] = "unknown",
+                                            [VS_REPLAY_SAME] = "same",
+                                            [VS_REPLAY_DIFFERENT] = "different"};
+
 const char *vs_run_state_name(VsRunState state)
 {
     return state_names[state];
@@ -85,6 +89,7 @@ void vs_run_record_free(VsRunRecord *record)
     vs_lineage_clear(&record->lineage);
     g_free(record->model_digest);
     g_free(record->ticket);
+    g_free(record->replay_summary);
     g_free(record->added_from);
     g_free(record->imported_from);
     g_free(record->device);
@@ -104,6 +109,18 @@ VsSettings *vs_run_settings_at(const VsRunRecord *record, int step)
             vs_settings_set(settings, change->name, change->text, NULL);
     }
     return settings;
+}
+
+int vs_run_total(const VsRunRecord *record)
+{
+    g_autoptr(VsSettings) settings = vs_run_settings_at(record, G_MAXINT);
+
+    return vs_settings_integer(settings, "steps");
+}
+
+int vs_run_reached(const VsRunRecord *record)
+{
+    return record->state == VS_RUN_FINISHED ? vs_run_total(record) : record->checkpoint;
 }
 
 void vs_run_record_change(VsRunRecord *record, int step, const char *name, const char *text)
@@ -150,33 +167,60 @@ void vs_run_record_begin_stint(VsRunRecord *record, int step, const char *engine
         g_array_append_vals(stints, &(VsStint){step, g_strdup(engine)}, 1);
 }
 
-static guint count_changes_before(const VsRunRecord *record, gint64 step)
+void vs_run_record_learn_engine(VsRunRecord *record, const VsTensorSet *checkpoint)
 {
-    guint count = 0;
+    const char *engine = vs_tensor_set_text(checkpoint, VS_CHECKPOINT_ENGINE);
 
-    while (count < record->changes->len && ((VsChange *)record->changes->pdata[count])->step < step)
-        count++;
-    return count;
+    if (engine && record->stints->len == 0)
+        vs_run_record_begin_stint(record, 0, engine);
+}
+
+void vs_run_record_descend(VsRunRecord *record, const char *parent_folder, VsRunOrigin origin,
+                           int step)
+{
+    g_autofree char *name = g_path_get_basename(parent_folder);
+    char *parent_id = g_steal_pointer(&record->lineage.id);
+
+    vs_lineage_clear(&record->lineage);
+    record->lineage = (VsLineage){NULL, origin, g_strdup(vs_file_label(name)), parent_id, step};
+    record->state = VS_RUN_TRAINING;
+    record->checkpoint = step;
+    record->replay_verdict = VS_REPLAY_NOT;
+    g_clear_pointer(&record->replay_summary, g_free);
+    g_clear_pointer(&record->message, g_free);
+    g_clear_pointer(&record->model_digest, g_free);
+    g_clear_pointer(&record->added_from, g_free);
 }
 
 void vs_run_record_cut(VsRunRecord *record, int step)
 {
-    g_ptr_array_set_size(record->changes, (int)count_changes_before(record, step + 1L));
+    GPtrArray *changes = record->changes;
+
+    while (changes->len > 0 && ((VsChange *)changes->pdata[changes->len - 1])->step > step)
+        g_ptr_array_remove_index(changes, changes->len - 1);
+}
+
+static char *print_changes(const VsRunRecord *record, int steps)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < record->changes->len; i++) {
+        const VsChange *change = record->changes->pdata[i];
+        if (change->step < steps && !vs_setting_only_observes(change->name))
+            g_string_append_printf(text, "%d %s=%s\n", change->step, change->name, change->text);
+    }
+    return g_string_free(text, FALSE);
 }
 
 gboolean vs_run_same_changes(const VsRunRecord *first, const VsRunRecord *second, int steps)
 {
-    guint count = count_changes_before(first, steps);
-    gboolean same = count == count_changes_before(second, steps);
+    g_autofree char *a = print_changes(first, steps);
+    g_autofree char *b = print_changes(second, steps);
 
-    for (guint i = 0; same && i < count; i++) {
-        const VsChange *a = first->changes->pdata[i], *b = second->changes->pdata[i];
-        same = a->step == b->step && g_str_equal(a->name, b->name) && g_str_equal(a->text, b->text);
-    }
-    return same;
+    return g_str_equal(a, b);
 }
 
-static void describe_lineage(const VsLineage *lineage, JsonObject *config)
+void vs_lineage_describe(const VsLineage *lineage, JsonObject *config)
 {
     if (lineage->id)
         json_object_set_string_member(config, "id", lineage->id);
@@ -235,7 +279,7 @@ gboolean vs_run_write_config(const VsRunRecord *record, const char *folder, GErr
     g_autoptr(JsonObject) config = vs_document_new("verisim-run");
 
     json_object_set_int_member(config, "created", record->created);
-    describe_lineage(&record->lineage, config);
+    vs_lineage_describe(&record->lineage, config);
     if (record->ticket)
         json_object_set_string_member(config, "ticket", record->ticket);
     if (record->imported_from) {
@@ -278,7 +322,19 @@ gboolean vs_run_write_status(const VsRunRecord *record, const char *folder, GErr
         vs_json_put_path(status, "added_from", record->added_from);
     if (record->message)
         json_object_set_string_member(status, "message", record->message);
+    if (record->replay_summary) {
+        JsonObject *replay = vs_json_add_object(status, "replay");
+        json_object_set_string_member(replay, "verdict", verdict_names[record->replay_verdict]);
+        json_object_set_string_member(replay, "summary", record->replay_summary);
+    }
     return vs_document_write(status, folder, VS_RUN_STATUS, error);
+}
+
+gboolean vs_run_record_write(const VsRunRecord *record, const char *folder, GError **error)
+{
+    return vs_run_write_config(record, folder, error) &&
+           vs_run_write_changes(record, folder, error) &&
+           vs_run_write_status(record, folder, error);
 }
 
 static gboolean parse_settings(VsSettings *settings, JsonObject *values, GError **error)
@@ -385,6 +441,15 @@ static gboolean read_changes(VsRunRecord *record, const char *folder, GError **e
     return TRUE;
 }
 
+static void read_verdict(VsRunRecord *record, JsonObject *replay)
+{
+    for (guint i = VS_REPLAY_UNKNOWN; i < G_N_ELEMENTS(verdict_names); i++)
+        if (g_strcmp0(vs_json_text(replay, "verdict"), verdict_names[i]) == 0)
+            record->replay_verdict = i;
+    if (record->replay_verdict != VS_REPLAY_NOT)
+        record->replay_summary = g_strdup(vs_json_text(replay, "summary"));
+}
+
 /* The status only informs, so a run that has lost it counts as stopped and stays usable. */
 static void read_status(VsRunRecord *record, const char *folder)
 {
@@ -397,7 +462,8 @@ static void read_status(VsRunRecord *record, const char *folder)
     record->message = g_strdup(vs_json_text(status, "message"));
     record->model_digest = g_strdup(vs_json_text(status, "model_sha256"));
     record->added_from = vs_json_path(status, "added_from");
-    record->checkpoint = (int)MAX(vs_json_count(status, "checkpoint"), 0);
+    record->checkpoint = (int)CLAMP(vs_json_count(status, "checkpoint"), 0, G_MAXINT);
+    read_verdict(record, vs_json_object(status, "replay"));
 }
 
 VsRunRecord *vs_run_record_read(const char *folder, GError **error)

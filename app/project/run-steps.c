@@ -27,6 +27,15 @@ GArray *vs_steps_in(const char *folder, const char *suffix)
     return steps;
 }
 
+char *vs_steps_text(const GArray *steps)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < steps->len; i++)
+        g_string_append_printf(text, "%s%d", i > 0 ? ", " : "", g_array_index(steps, int, i));
+    return g_string_free(text, FALSE);
+}
+
 void vs_remove_temporaries(const char *folder)
 {
     g_auto(GStrv) names = vs_folder_names(folder);

@@ -15,6 +15,13 @@ typedef struct {
 void vs_lineage_copy(VsLineage *to, const VsLineage *from);
 void vs_lineage_clear(VsLineage *lineage);
 
+typedef enum {
+    VS_REPLAY_NOT,     /* the run is no replay, or did not end where the original did */
+    VS_REPLAY_UNKNOWN, /* the record has nothing to compare with */
+    VS_REPLAY_SAME,
+    VS_REPLAY_DIFFERENT,
+} VsReplayVerdict;
+
 typedef struct {
     const char *name;
     const VsLineage *lineage; /* all zeros for a run that cannot be read */

@@ -1,0 +1,27 @@
+/* Carries a run's list of frames to another folder, project or machine. */
+#pragma once
+
+#include "app/project/project.h"
+
+#define VS_RUN_FRAMES "frames.json"
+#define VS_RUN_MASKS "masks"
+
+typedef struct {
+    const char *project_folder;
+    const VsProjectSnapshot *snapshot;
+    gboolean nameless; /* writes no path or name, so frames can only be found by their pixels */
+
+    /* What was found. */
+    guint frames;
+    guint missing;       /* neither in the project nor where they were */
+    guint tested;        /* in the project's test split */
+    char *first_missing; /* a path, which the caller frees */
+} VsRunPlaces;
+
+/* Copies frames.json and masks/ into a folder that is out of sight, with the paths that the frames
+ * have in the project. A frame is known by its pixels, or in an older run by its name and size. */
+gboolean vs_run_places_carry(VsRunPlaces *places, const char *from, const char *to, GError **error);
+
+/* Reads the frames of a list that was carried, and gives the path of the first whose pixels, or
+ * whose mask's size, are not those recorded. NULL if there is none. */
+char *vs_run_places_find_changed(const char *run_folder);

@@ -15,6 +15,7 @@ dependencies:
   - pyyaml
   - safetensors
   - scipy
+  - tensorboard
   - torch-fidelity
   - torchmetrics
   - torchvision=*=cpu*

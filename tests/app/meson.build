@@ -1,5 +1,5 @@
 app_driver_dep = declare_dependency(
-  link_with: static_library('app-driver', 'driver.c', dependencies: [test_support_dep, app_dep]),
+  link_with: static_library('app-driver', 'driver.c', 'runs.c', dependencies: [test_support_dep, app_dep]),
   dependencies: [test_support_dep, app_dep],
 )
 
@@ -9,6 +9,7 @@ app_test_env.set('OMP_NUM_THREADS', '1')
 app_test_env.set('VERISIM', cli.full_path())
 
 app_tests = ['bad-input', 'commands', 'editing', 'jobs', 'methods', 'resume', 'run-folder']
+app_tests += ['add-run', 'curve-export', 'forks', 'replay', 'steering']
 foreach name : app_tests + (doubles.has_key('host') ? ['gpu'] : [])
   variant_env = app_test_env
   if name == 'gpu'

@@ -1,7 +1,6 @@
 /* Stopping, killing and going on. */
-#include "tests/app/driver.h"
+#include "tests/app/runs.h"
 
-#include "app/project/run-curves.h"
 #include "app/project/run-steps.h"
 #include "engine/base/file.h"
 
@@ -9,27 +8,6 @@
 #include <signal.h>
 
 #define RESUME(...) "train", "study", "--run", "a", "--resume", __VA_ARGS__
-#define MODEL(run) fingerprint("study/runs/" run "/model.safetensors")
-
-static const char *checkpoint_of(const char *run, int step)
-{
-    g_autofree char *path =
-        vs_step_path(text_of("study/runs/%s/checkpoints", run), step, ".safetensors");
-
-    return text_of("%s", path);
-}
-
-static void assert_same_curves(const char *first, const char *second, int steps)
-{
-    g_autoptr(VsCurveReader) first_reader = vs_curve_reader_new(first);
-    g_autoptr(VsCurveReader) second_reader = vs_curve_reader_new(second);
-    g_autoptr(VsCurves) a = vs_curve_reader_read(first_reader);
-    g_autoptr(VsCurves) b = vs_curve_reader_read(second_reader);
-
-    g_assert_cmpint(a->steps, ==, steps);
-    g_assert_cmpmem(a->points->data, a->points->len * sizeof(VsCurvePoint), b->points->data,
-                    b->points->len * sizeof(VsCurvePoint));
-}
 
 #define LONG_RUN                                                                                   \
     TINY_SETTINGS, "--steps", "200", "--set", "checkpoint_every=7", "--set", "preview_every=9"

@@ -4,7 +4,7 @@ engine_fixture_dep = declare_dependency(
 )
 
 engine_tests = {}
-foreach name : ['convolution', 'distortion', 'golden', 'gradients', 'loader', 'segmenter', 'settings', 'term-probe', 'training', 'translation']
+foreach name : ['convolution', 'distortion', 'golden', 'gradients', 'loader', 'ms-ssim', 'segmenter', 'settings', 'term-probe', 'training', 'translation']
   program = executable('test-' + name, 'test-@0@.c'.format(name), dependencies: engine_fixture_dep)
   engine_tests += {name: program}
   test('engine-' + name, program, env: test_env, protocol: 'tap', suite: 'engine', timeout: 120)

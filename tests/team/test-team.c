@@ -1,5 +1,5 @@
 /* Several ranks under mpirun, on this machine. */
-#include "tests/app/driver.h"
+#include "tests/app/runs.h"
 
 #include "app/project/run-checkpoints.h"
 #include "app/project/run-frames.h"
@@ -10,7 +10,6 @@
 #include <math.h>
 #include <signal.h>
 
-#define MODEL(run) fingerprint("study/runs/" run "/model.safetensors")
 #define TRAINING(run, ...) "train", "study", "--run", run, TINY_SETTINGS, __VA_ARGS__
 #define IN_TEAM(...) wait_for(start_team("2", ":", WORDS(__VA_ARGS__)))
 #define SUCCEED_IN_TEAM(...) answer_of(IN_TEAM(__VA_ARGS__, "--json"), 0)
@@ -327,6 +326,28 @@ static void test_foreign_launcher_is_refused(void)
     g_assert_false(exists("study/runs/a"));
 }
 
+static void test_steering_reaches_all(void)
+{
+    make_study();
+    GSubprocess *team =
+        start_team("2", ":", WORDS("train", "study", "--run", "a", ENDLESS, "--json"));
+
+    await_file(team, "study/runs/a/model.safetensors");
+    int paused = STEER("a", "--set", "lambda_ss=1", "--pause");
+    MISUSE("does not use", "steer", "study", "--run", "a", "--set", "lambda_cycle=1");
+    g_assert_cmpint(STEER("a", "--set", "learning_rate=0.001", "--continue"), ==, paused);
+    const char *stopped = text_of("%d", STEER("a", "--stop"));
+    check_saved(wait_for(team));
+
+    /* Here every rank takes the changes from the record. */
+    JsonObject *replay = SUCCEED_IN_TEAM("train", "study", "--run", "b", "--replay", "a");
+    g_assert_true(vs_json_is_true(vs_json_object(replay, "replay"), "same"));
+    g_assert_cmpstr(MODEL("b"), ==, MODEL("a"));
+    assert_count(SUCCEED_IN_TEAM("train", "study", "--run", "c", "--from", "a", "--at",
+                                 text_of("%d", paused), "--steps", stopped, "--seed", "1"),
+                 "resumed_from", paused);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -336,6 +357,7 @@ int main(int argc, char **argv)
     add_test("/team/any-stop-gives-the-same-bits", test_any_stop_gives_the_same_bits);
     add_test("/team/signals-save-once", test_signals_save_once);
     add_test("/team/live-change-reaches-all", test_live_change_reaches_all);
+    add_test("/team/steering-reaches-all", test_steering_reaches_all);
     add_test("/team/one-failure-ends-all", test_one_failure_ends_all);
     add_test("/team/unheard-rank-ends-all", test_unheard_rank_ends_all);
     add_test("/team/gpus", test_gpus);

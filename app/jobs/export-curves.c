@@ -12,6 +12,7 @@
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 #include <math.h>
 
 #define CSV_START "run,step,seconds,"
@@ -219,6 +220,16 @@ static gboolean add_events(Export *export, VsRunSeries *series, VsSpool *spool, 
     return TRUE;
 }
 
+/* TensorBoard's Python loader never gets past a file that was removed under it, so that is emptied,
+ * and goes with the next export. */
+static gboolean retire(const char *path, GError **error)
+{
+    GStatBuf status;
+
+    return g_stat(path, &status) == 0 && status.st_size > 0 ? vs_file_write(path, "", 0, error)
+                                                            : vs_file_remove(path, error);
+}
+
 /* A TensorBoard that is running reads no file twice, so each export has a later name. */
 static gboolean write_events(Export *export, guint run, GError **error)
 {
@@ -244,7 +255,7 @@ static gboolean write_events(Export *export, guint run, GError **error)
         g_autofree char *older = g_build_filename(folder, *name, NULL);
 
         if (g_pattern_match_simple(EVENTS_PREFIX "*" EVENTS_SUFFIX, *name))
-            going = vs_file_remove(older, error);
+            going = retire(older, error);
     }
     return going;
 }

@@ -402,7 +402,7 @@ gboolean vs_add_consistency_viewer(VsEvaluation *evaluation, GPtrArray *viewers,
     note_unmatched(evaluation);
     note_untaught(self);
     vs_score_table_explain(
-        table, evaluation->labelled, evaluation->labelled->videos->len,
+        evaluation, table, evaluation->labelled, evaluation->labelled->videos->len,
         g_strdup_printf(_("%s The translations of %s are segmented, and compared with their "
                           "labels in one confusion matrix. Means skip classes that the labels "
                           "lack. %s"),

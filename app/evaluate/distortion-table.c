@@ -103,7 +103,7 @@ void vs_add_distortion_table(VsEvaluation *evaluation)
     g_autofree char *signals = describe_signals(table, columns);
 
     vs_score_table_explain(
-        table, sample, sample->videos->len,
+        evaluation, table, sample, sample->videos->len,
         g_strdup_printf(_("Verisim’s own measure, which the paper lacks: the stored combined "
                           "scores of %s. A frame is distorted from a score of %g. %s"),
                         frames, (double)VS_DISTORTION_LIMIT, signals));

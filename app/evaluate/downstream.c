@@ -285,8 +285,8 @@ static void explain(const Downstream *self)
     if (options->ignore_distorted)
         g_string_append_printf(text, _(" The filter ignores pixels with a distortion from %g up."),
                                (double)VS_DISTORTION_LIMIT);
-    vs_score_table_explain(self->table, self->patients, self->patients->videos->len,
-                           g_string_free(text, FALSE));
+    vs_score_table_explain(self->evaluation, self->table, self->patients,
+                           self->patients->videos->len, g_string_free(text, FALSE));
 
     if (options->paper && !self->labels.only)
         vs_evaluation_note(evaluation, _("The paper’s eval-2 segments the liver. The domains share "

@@ -84,7 +84,7 @@ VsReport *vs_measure_candidates(VsJob *job, VsEngine *engine, const char *projec
     if (!evaluation)
         return NULL;
     evaluation->engine = engine;
-    evaluation->loads_late = TRUE;
+    evaluation->choosing = TRUE;
     vs_add_edge_viewer(evaluation, viewers);
     if (!vs_engine_info(engine, NULL, error) ||
         !vs_add_consistency_viewer(evaluation, viewers, error) ||

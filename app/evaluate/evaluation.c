@@ -252,15 +252,15 @@ void vs_evaluation_add_columns(const VsEvaluation *evaluation, VsScoreTable *tab
     }
 }
 
-void vs_score_table_explain(VsScoreTable *table, const VsSample *sample, guint units,
-                            char *protocol)
+void vs_score_table_explain(const VsEvaluation *evaluation, VsScoreTable *table,
+                            const VsSample *sample, guint units, char *protocol)
 {
+    const char *intervals = units >= 2 ? _("Intervals are 95 percent, from resampling videos.")
+                                       : _("Intervals need two videos or more.");
+
     table->frames = sample->frames->len;
     table->videos = sample->videos->len;
-    table->protocol = g_strjoin(" ", protocol,
-                                units >= 2 ? _("Intervals are 95 percent, from resampling videos.")
-                                           : _("Intervals need two videos or more."),
-                                NULL);
+    table->protocol = g_strjoin(" ", protocol, evaluation->choosing ? NULL : intervals, NULL);
     g_free(protocol);
 }
 

@@ -21,8 +21,9 @@ typedef struct {
 
 typedef struct {
     VsJob *job;
-    VsEngine *engine;    /* NULL when a stored report is only being checked */
-    gboolean loads_late; /* the contenders have no models loaded, so that there can be many */
+    VsEngine *engine; /* NULL when a stored report is only being checked */
+    gboolean
+        choosing; /* among many runs: their models are loaded in turn, and no intervals shown */
     VsEvaluateOptions options;
     VsReport *report;
 
@@ -60,8 +61,8 @@ void vs_evaluation_note(VsEvaluation *evaluation, const char *format, ...) G_GNU
 /* Gives a table a column for each contender. */
 void vs_evaluation_add_columns(const VsEvaluation *evaluation, VsScoreTable *table);
 /* Says how a table was made. It takes `protocol`, and adds what intervals come of `units`. */
-void vs_score_table_explain(VsScoreTable *table, const VsSample *sample, guint units,
-                            char *protocol);
+void vs_score_table_explain(const VsEvaluation *evaluation, VsScoreTable *table,
+                            const VsSample *sample, guint units, char *protocol);
 
 /* Each part of an evaluation does without what it cannot have. This makes `missing` and `cause`,
  * which it takes, the table's. It fails instead if the cause is that the job was cancelled. */

@@ -259,7 +259,7 @@ static void explain(const Realism *self)
                          (guint)self->net.widths[VS_FEATURE_DEPTHS - 1];
 
     vs_score_table_explain(
-        self->table, self->translated.sample, self->parts,
+        self->evaluation, self->table, self->translated.sample, self->parts,
         g_strdup_printf(
             _("%s Translations: %s. Real: %s, cropped to their field of view, without the scope’s "
               "border. The network is %s, at %dx%d.%s%s"),

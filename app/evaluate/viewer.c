@@ -76,7 +76,7 @@ static gboolean show_contender(VsEvaluation *evaluation, GPtrArray *viewers, gui
 
     g_autoptr(VsTranslations) loaded = NULL;
 
-    if (evaluation->loads_late && contender->run && frames->len > 0 &&
+    if (evaluation->choosing && contender->run && frames->len > 0 &&
         !(loaded = load(evaluation, contender, error)))
         return FALSE;
 

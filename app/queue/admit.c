@@ -73,16 +73,19 @@ static gboolean find_step(VsSource *source, const char *folder, const char *at, 
 {
     g_autoptr(GArray) steps = vs_checkpoint_steps(folder);
     const int total = vs_settings_integer(source->settings, "steps");
+    const int every = vs_settings_integer(source->settings, "checkpoint_every");
     guint64 number = 0;
 
     if (g_ascii_string_to_unsigned(at, 10, 1, total, &number, NULL)) {
+        const gboolean will_save = (int)number == total || number % every == 0;
+
         source->step = (int)number;
-        source->awaited &= !has_step(steps, source->step);
-    } else if (g_str_equal(at, "best")) {
+        source->awaited &= will_save && !has_step(steps, source->step);
+    } else if (g_ascii_strcasecmp(at, "best") == 0) {
         g_autoptr(VsRunMonitor) monitor = vs_run_monitor_read(folder);
 
         source->step = source->awaited ? -1 : monitor->best_step;
-    } else if (g_str_equal(at, "newest")) {
+    } else if (g_ascii_strcasecmp(at, "newest") == 0) {
         const int newest = steps->len > 0 ? g_array_index(steps, int, steps->len - 1) : 0;
 
         source->step = source->awaited ? total : newest;
@@ -205,7 +208,7 @@ static gboolean check_new(const VsQueue *queue, VsEntry *entry, const VsTrainReq
 
     g_autoptr(VsSettings) settings = vs_train_request_settings(request, NULL, error);
 
-    if (settings)
+    if (settings && entry->method)
         g_set_str(&entry->method, vs_settings_method(settings));
     return settings != NULL;
 }

@@ -287,6 +287,21 @@ static void add_point(const Plot *plot, guint group, const VsSweepRun *run)
     g_array_append_val(plot->taken, ((Box){x - radius, y - radius, x + radius, y + radius}));
 }
 
+/* Keeps labels off a line near its two ends, which is where they go. */
+static void reserve_ends(const Plot *plot, Box ends)
+{
+    enum { STRIDE = 5, REACH = 30 };
+    const double length = hypot(ends.right - ends.left, ends.bottom - ends.top);
+
+    for (int along = -REACH; length > REACH && along <= REACH; along += STRIDE) {
+        const double share = (along < 0) + (along / length);
+        const double x = ends.left + (share * (ends.right - ends.left));
+        const double y = ends.top + (share * (ends.bottom - ends.top));
+
+        g_array_append_val(plot->taken, ((Box){x, y, x, y}));
+    }
+}
+
 /* A faint spoke says which mean a seed belongs to, and a line joins it to its series' last mean. */
 static void add_lines(const Plot *plot, guint group)
 {
@@ -304,6 +319,7 @@ static void add_lines(const Plot *plot, guint group)
         if (plot->style_of[earlier] == style &&
             locate(plot, earlier, NULL, &ends.right, &ends.bottom, NULL)) {
             add_line(plot, style, 0.8, 1.8, ends);
+            reserve_ends(plot, ends);
             return;
         }
     }

@@ -84,11 +84,7 @@ static gboolean train(VsJob *job, const Worker *self, const VsEntry *entry, gboo
 
     if (!run_within(job, training, error))
         return FALSE;
-
-    const VsTrainResult *result = vs_train_job_result(training);
-
-    /* The replay of an unfinished run ends where that did. */
-    *finished = result->steps_done == result->steps || result->replay.verdict != VS_REPLAY_NOT;
+    *finished = vs_train_job_result(training)->is_done;
     return TRUE;
 }
 

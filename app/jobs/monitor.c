@@ -295,7 +295,7 @@ static void report(VsMonitor *self, VsTrouble trouble, VsSigns signs, int step)
     VsWarning *holding = vs_run_monitor_warning(self->record, trouble);
 
     if (signs == VS_SIGNS_PRESENT && !holding) {
-        const VsWarning warning = vs_warning_of(trouble, step, self->of.settings);
+        const VsWarning warning = vs_warning_of(trouble, step, self->of.settings, &self->losses);
 
         g_array_append_val(self->record->warnings, warning);
         warn(self, &warning);
@@ -355,6 +355,8 @@ gboolean vs_monitor_step(VsMonitor *monitor, int step, const VsStepResult *resul
     if (!probe_if_due(monitor, step, seconds, error) || !check_if_due(monitor, step, error) ||
         !track_if_due(monitor, step, is_best, error))
         return FALSE;
+    /* For the times. */
+    monitor->is_unsaved |= step == vs_settings_integer(monitor->of.settings, "steps");
     save(monitor);
     return TRUE;
 }

@@ -1,7 +1,7 @@
 #include "app/jobs/probe-budget.h"
 
 /* What a probe is taken to cost, in steps, until one has been timed. */
-enum { FIRST_GUESS = 16 };
+enum { FIRST_GUESS = 12 };
 /* A slider that is being dragged has not settled before this many steps. */
 enum { SETTLING_STEPS = 20 };
 /* In probes. A run that is stopped early may have overspent by this much. */

@@ -198,11 +198,12 @@ const GPtrArray *vs_tracker_sources(const VsTracker *tracker)
 /* A product, so that neither a copy of the source nor a real picture of something else has any. */
 static double merit_of(const double *figures)
 {
-    const double fidelity = isnan(figures[VS_TRACKED_MIOU])
-                                ? 1 - figures[VS_TRACKED_STRUCTURE_LOST]
-                                : figures[VS_TRACKED_MIOU] * (1 - figures[VS_TRACKED_DISTORTION]);
+    const double realism = MAX(1 - figures[VS_TRACKED_LOOK_GAP], 0.0);
 
-    return fidelity * MAX(1 - figures[VS_TRACKED_LOOK_GAP], 0.0);
+    if (isnan(figures[VS_TRACKED_MIOU]))
+        return (1 - figures[VS_TRACKED_STRUCTURE_LOST]) * realism;
+    /* A segmenter of real frames rewards their look already, and is the better judge of it. */
+    return figures[VS_TRACKED_MIOU] * (1 - figures[VS_TRACKED_DISTORTION]) * sqrt(realism);
 }
 
 gboolean vs_tracker_score(const VsTracker *tracker, const GPtrArray *translations,

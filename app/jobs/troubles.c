@@ -16,10 +16,12 @@ static const Limits variety_kept = {0.3, 0.45};
 static const Limits brightness_correlation = {-0.3, -0.15};
 static const Limits discriminator_error = {0.03, 0.05};
 
+/* On pretrained features a discriminator errs this much less in the first steps of a sound run. */
+#define PRETRAINED_HEAD_START 2.0
 /* Sources with less contrast, in levels, have none to lose. */
 #define LEAST_CONTRAST 4.0
-/* A learning rate this many times the default is the likelier cause of a collapse. */
-#define RASH_RATE 4.0
+/* A learning rate that is this factor from the default is the likelier cause of a collapse. */
+#define ODD_RATE 8.0
 
 static VsSigns signs_at(double measure, Limits limits)
 {
@@ -77,25 +79,41 @@ static double mean_loss(const VsRecentLosses *recent, const char *name)
     return sum / VS_RECENT_STEPS;
 }
 
-VsSigns vs_signs_of_discriminator(const VsRecentLosses *recent, const VsSettings *settings)
+typedef struct {
+    double error;
+    const char *weight; /* of the generator's term against it */
+} Discriminator;
+
+/* The one that errs least. One that the generator does not play against cannot win. */
+static Discriminator strongest(const VsRecentLosses *recent, const VsSettings *settings)
 {
     const VsStepResult *first = recent->steps;
-    double least = INFINITY;
+    Discriminator found = {INFINITY, "lambda_gan"};
 
-    /* A generator that does not play cannot lose. */
-    if (vs_settings_number(settings, "lambda_gan") == 0.0)
-        return VS_SIGNS_ABSENT;
-    if (recent->seen < VS_RECENT_STEPS)
-        return VS_SIGNS_UNCLEAR;
     for (int i = 0; i < first->count; i++) {
-        if (!g_str_has_prefix(first->names[i], "d_real"))
+        const char *on_real = first->names[i];
+
+        if (!g_str_has_prefix(on_real, "d_real"))
             continue;
 
-        g_autofree char *on_fake = g_strconcat("d_fake", first->names[i] + strlen("d_real"), NULL);
+        g_autofree char *on_fake = g_strconcat("d_fake", on_real + strlen("d_real"), NULL);
+        Discriminator one = {(mean_loss(recent, on_real) + mean_loss(recent, on_fake)) / 2,
+                             "lambda_gan"};
 
-        least = fmin(least, (mean_loss(recent, first->names[i]) + mean_loss(recent, on_fake)) / 2);
+        if (g_str_equal(on_real, "d_real_texture"))
+            one = (Discriminator){one.error * PRETRAINED_HEAD_START, "lambda_texture"};
+        if (one.error < found.error && vs_settings_number(settings, one.weight) > 0.0)
+            found = one;
     }
-    return signs_at(least, discriminator_error);
+    return found;
+}
+
+VsSigns vs_signs_of_discriminator(const VsRecentLosses *recent, const VsSettings *settings)
+{
+    const double error = strongest(recent, settings).error;
+
+    return recent->seen < VS_RECENT_STEPS && isfinite(error) ? VS_SIGNS_UNCLEAR
+                                                             : signs_at(error, discriminator_error);
 }
 
 static double default_of(const VsSettings *settings, const char *name)
@@ -132,21 +150,27 @@ static gboolean suggest_more(VsWarning *warning, const VsSettings *settings,
     return TRUE;
 }
 
+static char *advise_raising(const VsWarning *warning)
+{
+    return g_strdup_printf(_("Raise %s, to %s for a start."), warning->setting, warning->suggested);
+}
+
 static char *advise_on_collapse(VsWarning *warning, const VsSettings *settings)
 {
     static const char *const holding_content[] = {
         "lambda_cycle",    "lambda_nce", "lambda_hdce",     "lambda_sim",
         "lambda_geometry", "lambda_ss",  "lambda_distance", NULL};
-    const double usual_rate = default_of(settings, "learning_rate");
+    const double rate = vs_settings_number(settings, "learning_rate");
+    const double usual = default_of(settings, "learning_rate");
 
-    if (vs_settings_number(settings, "learning_rate") < RASH_RATE * usual_rate &&
-        suggest_more(warning, settings, holding_content))
-        return g_strdup_printf(_("Raise %s, to %s for a start."), warning->setting,
-                               warning->suggested);
-    suggest(warning, "learning_rate",
-            MIN(usual_rate, vs_settings_number(settings, "learning_rate") / 2), FALSE);
-    return g_strdup_printf(_("Lower %s to %s, best in a fork from before this."), warning->setting,
-                           warning->suggested);
+    if (rate <= usual / ODD_RATE) {
+        suggest(warning, "learning_rate", usual, TRUE);
+    } else if (rate >= usual * ODD_RATE || !suggest_more(warning, settings, holding_content)) {
+        suggest(warning, "learning_rate", MIN(usual, rate / 2), FALSE);
+        return g_strdup_printf(_("Lower %s to %s, best in a fork from before this."),
+                               warning->setting, warning->suggested);
+    }
+    return advise_raising(warning);
 }
 
 /* Only terms that compare the pixels themselves can tell a negative from its positive. */
@@ -166,9 +190,12 @@ static char *advise_on_negative(VsWarning *warning, const VsSettings *settings)
                            vs_settings_method(settings));
 }
 
-static char *advise_on_discriminator(VsWarning *warning, const VsSettings *settings)
+static char *advise_on_discriminator(VsWarning *warning, const VsSettings *settings,
+                                     const char *weight)
 {
-    suggest_more(warning, settings, (const char *[]){"lambda_gan", NULL});
+    suggest_more(warning, settings, (const char *[]){weight, NULL});
+    if (!g_str_equal(weight, "lambda_gan"))
+        return advise_raising(warning);
     return g_strdup_printf(_("Raise %s, to %s for a start, or fork with a lower "
                              "discriminator_rate."),
                            warning->setting, warning->suggested);
@@ -176,26 +203,30 @@ static char *advise_on_discriminator(VsWarning *warning, const VsSettings *setti
 
 static const struct {
     const char *beginning, *end;
-    char *(*advise)(VsWarning *warning, const VsSettings *settings);
 } troubles[VS_TROUBLE_COUNT] = {
     [VS_TROUBLE_COLLAPSE] = {N_("The generator has collapsed: its translations are flat, or all "
                                 "alike."),
-                             N_("The translations differ again as their sources do."),
-                             advise_on_collapse},
+                             N_("The translations differ again as their sources do.")},
     [VS_TROUBLE_NEGATIVE] = {N_("The translations look like negatives: light and dark are "
                                 "swapped."),
-                             N_("Light and dark are no longer swapped."), advise_on_negative},
-    [VS_TROUBLE_DISCRIMINATOR] = {N_("The discriminator has won: it tells nearly every translation "
+                             N_("Light and dark are no longer swapped.")},
+    [VS_TROUBLE_DISCRIMINATOR] = {N_("A discriminator has won: it tells nearly every translation "
                                      "from a real frame."),
-                                  N_("The discriminator is no longer winning."),
-                                  advise_on_discriminator},
+                                  N_("The discriminator is no longer winning.")},
 };
 
-VsWarning vs_warning_of(VsTrouble trouble, int step, const VsSettings *settings)
+VsWarning vs_warning_of(VsTrouble trouble, int step, const VsSettings *settings,
+                        const VsRecentLosses *recent)
 {
     VsWarning warning = {.trouble = trouble, .step = step};
-    g_autofree char *advice = troubles[trouble].advise(&warning, settings);
+    g_autofree char *advice = NULL;
 
+    if (trouble == VS_TROUBLE_COLLAPSE)
+        advice = advise_on_collapse(&warning, settings);
+    else if (trouble == VS_TROUBLE_NEGATIVE)
+        advice = advise_on_negative(&warning, settings);
+    else
+        advice = advise_on_discriminator(&warning, settings, strongest(recent, settings).weight);
     warning.message = g_strjoin(" ", _(troubles[trouble].beginning), advice, NULL);
     return warning;
 }

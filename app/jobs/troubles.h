@@ -23,6 +23,7 @@ void vs_recent_losses_add(VsRecentLosses *recent, const VsStepResult *result);
 VsSigns vs_signs_of_discriminator(const VsRecentLosses *recent, const VsSettings *settings);
 
 /* Its texts are the caller's. */
-VsWarning vs_warning_of(VsTrouble trouble, int step, const VsSettings *settings);
+VsWarning vs_warning_of(VsTrouble trouble, int step, const VsSettings *settings,
+                        const VsRecentLosses *recent);
 /* Says that it is over. */
 const char *vs_relief_from(VsTrouble trouble);

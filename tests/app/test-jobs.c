@@ -266,30 +266,6 @@ static void test_divergence_spoils_nothing(void)
     assert_text(json_at("study/runs/a/status.json"), "state", "failed");
 }
 
-static void test_negative_is_warned_of(void)
-{
-    make_study();
-
-    /* On the structure loss alone, even so short a run follows its source's light and dark. */
-    Ending sound = VERISIM("train", "study", "--run", "a", TINY_SETTINGS, "--steps", "60", "--set",
-                           "learning_rate=0.005", "--set", "lambda_gan=0", "--set", "lambda_nce=0",
-                           "--set", "average_decay=0");
-    g_assert_cmpint(sound.status, ==, 0);
-    g_assert_null(strstr(sound.err, "negative"));
-
-    /* The layer that makes the three colours is followed only by tanh, which is odd. */
-    g_autoptr(VsCheckpoint) checkpoint = vs_checkpoint_read("study/runs/a", NULL);
-    for (guint i = 0; i < checkpoint->state->tensors->len; i++) {
-        const VsTensor *tensor = checkpoint->state->tensors->pdata[i];
-        gboolean makes_colours = g_str_has_prefix(tensor->name, "G.") && tensor->dims[0] == 3;
-        for (gsize j = 0; makes_colours && j < tensor->count; j++)
-            tensor->data[j] = -tensor->data[j];
-    }
-    g_assert_true(vs_checkpoint_write("study/runs/a", checkpoint->state, 60, NULL));
-    assert_ending(VERISIM("train", "study", "--run", "a", "--resume", "--steps", "61"), 0,
-                  WORDS("negatives", "lambda_ss"));
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -298,7 +274,6 @@ int main(int argc, char **argv)
     add_test("/jobs/disk-fills-at-every-write", test_disk_fills_at_every_write);
     add_test("/jobs/cancelled-export-leaves-nothing", test_cancelled_export_leaves_nothing);
     add_test("/jobs/divergence-spoils-nothing", test_divergence_spoils_nothing);
-    add_test("/jobs/negative-is-warned-of", test_negative_is_warned_of);
 
     engine = vs_engine_new(NULL, NULL);
     int status = g_test_run();

@@ -32,8 +32,11 @@ static gboolean load_even(gpointer seed, G_GNUC_UNUSED guint index, VsTrainingFr
     return TRUE;
 }
 
-static const VsTrainingData even_data = {
-    {1, load_even, GUINT_TO_POINTER(1)}, {1, load_even, GUINT_TO_POINTER(8)}, 2};
+static const VsTrainingData even_data = {.source = {1, load_even, GUINT_TO_POINTER(1)},
+                                         .target = {1, load_even, GUINT_TO_POINTER(8)},
+                                         .shared_classes = 2,
+                                         .label_classes = 2,
+                                         .lessons = {1, load_even, GUINT_TO_POINTER(8)}};
 
 static VsTermProbe *probe_of(VsTrainer *trainer, const VsTrainingData *data)
 {

@@ -66,7 +66,10 @@ static gboolean train_run(VsJob *job, Train *train, VsOpenRun *run, GError **err
     if (replays && run->writes)
         vs_replay_warn(job, run, training);
 
-    gboolean saved = vs_train_loop(&loop, error);
+    /* A fork has its parent's model from the start. */
+    gboolean is_new_fork = run->is_new && result->resumed_from > 0;
+    gboolean saved =
+        (!is_new_fork || vs_training_checkpoint(training, error)) && vs_train_loop(&loop, error);
     result->steps_done = vs_training_steps_done(training);
     if (!saved) {
         vs_training_abandon(training, *error);

@@ -32,6 +32,19 @@ void vs_widget_set_style(GtkWidget *widget, const char *style_class, gboolean on
         gtk_widget_remove_css_class(widget, style_class);
 }
 
+void vs_button_offer(GtkWidget *owner, GtkWidget *button, gboolean shown, gboolean enabled)
+{
+    gtk_widget_set_visible(button, shown);
+    gtk_widget_action_set_enabled(owner, gtk_actionable_get_action_name(GTK_ACTIONABLE(button)),
+                                  shown && enabled);
+}
+
+void vs_widget_remove_children(GtkWidget *parent)
+{
+    while (gtk_widget_get_last_child(parent))
+        gtk_widget_unparent(gtk_widget_get_last_child(parent));
+}
+
 void vs_status_page_set_text(AdwStatusPage *page, const char *title, const char *description)
 {
     g_autofree char *markup = g_markup_escape_text(description, -1);
@@ -121,6 +134,18 @@ void vs_choose_file(GtkWidget *widget, const char *title, VsFolderFunc chosen)
     Choice *choice = g_new(Choice, 1);
     *choice = (Choice){g_object_ref(widget), chosen, gtk_file_dialog_open_finish};
     gtk_file_dialog_open(dialog, GTK_WINDOW(gtk_widget_get_root(widget)), NULL, on_chosen, choice);
+}
+
+void vs_choose_new_file(GtkWidget *widget, const char *title, const char *initial_folder,
+                        const char *initial_name, VsFolderFunc chosen)
+{
+    g_autoptr(GFile) folder = initial_folder ? g_file_new_for_path(initial_folder) : NULL;
+    g_autoptr(GtkFileDialog) dialog =
+        g_object_new(GTK_TYPE_FILE_DIALOG, "title", title, "initial-folder", folder, "initial-name",
+                     initial_name, NULL);
+    Choice *choice = g_new(Choice, 1);
+    *choice = (Choice){g_object_ref(widget), chosen, gtk_file_dialog_save_finish};
+    gtk_file_dialog_save(dialog, GTK_WINDOW(gtk_widget_get_root(widget)), NULL, on_chosen, choice);
 }
 
 static gboolean on_drop(GtkEventController *target, const GValue *value, G_GNUC_UNUSED double x,

@@ -16,6 +16,10 @@ guint vs_signal_new(gpointer klass, const char *name, guint strings);
 void vs_label_show(GtkLabel *label, const char *text);
 void vs_label_printf(GtkLabel *label, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void vs_widget_set_style(GtkWidget *widget, const char *style_class, gboolean on);
+/* Shows or hides a button, whose action belongs to `owner` and works only while it is shown. */
+void vs_button_offer(GtkWidget *owner, GtkWidget *button, gboolean shown, gboolean enabled);
+/* Of a box or a grid. */
+void vs_widget_remove_children(GtkWidget *parent);
 void vs_status_page_set_text(AdwStatusPage *page, const char *title, const char *description);
 /* `subtitle` may be NULL. */
 GtkWidget *vs_text_row_new(const char *title, const char *subtitle);
@@ -35,4 +39,6 @@ typedef void (*VsFolderFunc)(GtkWidget *widget, const char *path);
 void vs_choose_folder(GtkWidget *widget, const char *title, const char *initial,
                       VsFolderFunc chosen);
 void vs_choose_file(GtkWidget *widget, const char *title, VsFolderFunc chosen);
+void vs_choose_new_file(GtkWidget *widget, const char *title, const char *initial_folder,
+                        const char *initial_name, VsFolderFunc chosen);
 void vs_accept_folder_drops(GtkWidget *widget, VsFolderFunc dropped);

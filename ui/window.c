@@ -11,6 +11,7 @@
 #include "ui/inspect/inspect-page.h"
 #include "ui/model/job-slot.h"
 #include "ui/model/work.h"
+#include "ui/queue/queue-model.h"
 #include "ui/review/desk-view.h"
 #include "ui/review/review-page.h"
 #include "ui/shortcuts.h"
@@ -60,6 +61,13 @@ static VsRunItem *training_run(VsWindow *self)
     return self->study ? vs_study_training_run(self->study) : NULL;
 }
 
+static char *activity_text(VsWindow *self)
+{
+    if (training_run(self))
+        return vs_run_item_status(training_run(self));
+    return self->study ? vs_queue_model_status(vs_queue_model_of(self->study)) : NULL;
+}
+
 static void show_title(VsWindow *self)
 {
     g_autofree char *project =
@@ -67,7 +75,7 @@ static void show_title(VsWindow *self)
     g_autofree char *title = project ? g_strdup_printf("%s – Verisim", project) : NULL;
     if (g_strcmp0(title ? title : "Verisim", gtk_window_get_title(GTK_WINDOW(self))) != 0)
         gtk_window_set_title(GTK_WINDOW(self), title ? title : "Verisim");
-    g_autofree char *status = training_run(self) ? vs_run_item_status(training_run(self)) : NULL;
+    g_autofree char *status = activity_text(self);
     adw_window_title_set_title(self->project_title, project ? project : "");
     adw_window_title_set_subtitle(self->project_title, status ? status : "");
 }
@@ -93,8 +101,7 @@ static void refresh(VsWindow *self)
     gtk_widget_action_set_enabled(widget, "win.page", open);
     gtk_widget_action_set_enabled(widget, "win.step-run", open);
     gtk_widget_action_set_enabled(widget, "win.new-run",
-                                  open && !training_run(self) &&
-                                      vs_study_has_both_domains(self->study));
+                                  open && vs_study_has_both_domains(self->study));
 }
 
 static void close_study(VsWindow *self)
@@ -113,14 +120,15 @@ static void close_study(VsWindow *self)
 static void show_train_page(VsWindow *self)
 {
     adw_view_stack_set_visible_child_name(self->pages, "train");
+    gtk_widget_activate_action(adw_view_stack_get_visible_child(self->pages), "train.view", "s",
+                               "run");
 }
 
 static void on_note(VsWindow *self, const char *text)
 {
     /* The Train page keeps its run's notes in view. */
-    VsRunItem *run = training_run(self);
-    if (!run || run != vs_study_selected_run(self->study) ||
-        !g_str_equal(adw_view_stack_get_visible_child_name(self->pages), "train"))
+    GtkWidget *page = adw_view_stack_get_visible_child(self->pages);
+    if (!VS_IS_TRAIN_PAGE(page) || !vs_train_page_shows_note(VS_TRAIN_PAGE(page), text))
         vs_show_toast(GTK_WIDGET(self->states), text);
 }
 
@@ -144,11 +152,14 @@ static void open_study(VsWindow *self, const VsImportResult *import)
 /* Leaves the open project, but first has its run and edits saved, which calls this again. */
 static void go_to(VsWindow *self, Destination destination)
 {
-    if (training_run(self)) {
+    VsQueueModel *queue = self->study ? vs_queue_model_of(self->study) : NULL;
+    if (queue)
+        vs_queue_model_stop(queue);
+    if (training_run(self) || (queue && vs_queue_model_is_working(queue))) {
         self->destination = destination;
         vs_status_page_set_text(self->busy, _("Saving the Run…"),
                                 _("It can be resumed from this very step."));
-        vs_study_steer(self->study, VS_WISH_STOP);
+        vs_study_stop_training(self->study);
         return;
     }
     if (self->study && vs_study_is_saving(self->study)) {

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "app/jobs/job.h"
+#include "engine/methods/settings.h"
 
 void vs_append_part(GString *line, const char *format, ...)
 {
@@ -30,6 +31,16 @@ const char *vs_frame_state_text(const VsFrame *frame, VsDomainKind domain)
     if (frame->left_out)
         return frame->blank ? _("Blank") : _("Left Out");
     return frame->out_of_body && domain == VS_REAL ? _("Out of Body?") : NULL;
+}
+
+const char *vs_setting_title(const char *name)
+{
+    const VsSetting *setting = vs_setting_find(name);
+    if (setting)
+        return _(setting->title);
+    if (g_str_equal(name, "method"))
+        return _("Method");
+    return g_str_equal(name, "preset") ? _("Preset") : name;
 }
 
 char *vs_frame_count_text(guint frames, guint masks)

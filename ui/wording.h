@@ -11,6 +11,8 @@ const char *vs_domain_title(VsDomainKind domain);
 const char *vs_split_title(VsSplit split);
 /* Such as "Left Out", or NULL for an ordinary frame. */
 const char *vs_frame_state_text(const VsFrame *frame, VsDomainKind domain);
+/* Also of "method" and "preset". */
+const char *vs_setting_title(const char *name);
 char *vs_frame_count_text(guint frames, guint masks);
 /* What a preset is good for. `paper_seconds` is 0 while it is unknown. */
 char *vs_preset_text(const char *preset, double paper_seconds);

@@ -1,6 +1,7 @@
 #include "app/project/run-watch.h"
 
-#include "app/project/run-record.h"
+#include "app/project/run-checkpoints.h"
+#include "app/project/run-pushes.h"
 #include "app/project/staging.h"
 
 #include <gio/gio.h>
@@ -10,7 +11,8 @@ enum { INTERVAL_MS = 200 };
 /* One run, as the reading thread knows it. */
 typedef struct {
     VsCurveReader *curves;
-    char *stamp;
+    char *stamp, *measured_stamp;
+    VsMeasured *measured;
     VsRunSnapshot *snapshot;
 } Followed;
 
@@ -38,6 +40,19 @@ VsRunSnapshot *vs_run_snapshot_ref(VsRunSnapshot *snapshot)
     return g_atomic_rc_box_acquire(snapshot);
 }
 
+static void clear_measured(gpointer data)
+{
+    VsMeasured *measured = data;
+
+    vs_run_monitor_free(measured->monitor);
+    g_array_unref(measured->push_steps);
+}
+
+static void release_measured(VsMeasured *measured)
+{
+    g_atomic_rc_box_release_full(measured, clear_measured);
+}
+
 static void clear_snapshot(gpointer data)
 {
     VsRunSnapshot *snapshot = data;
@@ -51,6 +66,9 @@ static void clear_snapshot(gpointer data)
     g_ptr_array_unref(snapshot->changes);
     g_strfreev(snapshot->preview_sources);
     g_ptr_array_unref(snapshot->previews);
+    g_array_unref(snapshot->checkpoints);
+    release_measured(snapshot->measured);
+    g_clear_pointer(&snapshot->record, vs_run_record_free);
 }
 
 void vs_run_snapshot_unref(VsRunSnapshot *snapshot)
@@ -58,32 +76,35 @@ void vs_run_snapshot_unref(VsRunSnapshot *snapshot)
     g_atomic_rc_box_release_full(snapshot, clear_snapshot);
 }
 
-/* A killed writer leaves "training" behind, and only the lock tells the truth. */
-static VsRunState true_state(VsRunState recorded, gboolean locked)
+const VsPreview *vs_run_snapshot_preview(const VsRunSnapshot *snapshot, int step)
 {
-    gboolean active = recorded == VS_RUN_TRAINING || recorded == VS_RUN_PAUSED;
+    const VsPreview *found = NULL;
 
-    if (locked)
-        return active ? recorded : VS_RUN_TRAINING;
-    return active ? VS_RUN_STOPPED : recorded;
+    for (guint i = 0; i < snapshot->previews->len; i++)
+        if (!found || ((VsPreview *)snapshot->previews->pdata[i])->step <= step)
+            found = snapshot->previews->pdata[i];
+    return found;
 }
 
-static VsRunSnapshot *take_snapshot(const char *name, const char *folder, VsCurveReader *curves,
+static VsRunSnapshot *take_snapshot(const char *name, const char *folder, Followed *followed,
                                     gboolean locked)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(VsRunRecord) record = vs_run_record_read(folder, &error);
+    VsRunRecord *record = vs_run_record_read(folder, &error);
     g_autofree char *model = vs_run_model_path(folder);
     VsRunSnapshot *run = g_atomic_rc_box_new0(VsRunSnapshot);
 
     run->name = g_strdup(name);
     run->folder = g_strdup(folder);
-    run->curves = vs_curve_reader_read(curves);
+    run->record = record;
+    run->curves = vs_curve_reader_read(followed->curves);
     run->steps_done = run->curves->steps;
     run->seconds_left = -1;
     run->has_model = g_file_test(model, G_FILE_TEST_EXISTS);
     run->preview_sources = vs_preview_sources(folder);
     run->previews = vs_preview_list(folder);
+    run->checkpoints = vs_checkpoint_steps(folder);
+    run->measured = g_atomic_rc_box_acquire(followed->measured);
     if (!record) {
         run->state = VS_RUN_FAILED;
         run->message = g_strdup(error->message);
@@ -91,7 +112,7 @@ static VsRunSnapshot *take_snapshot(const char *name, const char *folder, VsCurv
         return run;
     }
 
-    run->state = true_state(record->state, locked);
+    run->state = vs_run_true_state(record->state, locked);
     run->message = run->state == VS_RUN_FAILED ? g_strdup(record->message) : NULL;
     run->created = record->created;
     run->changes = g_ptr_array_ref(record->changes);
@@ -111,7 +132,8 @@ static VsRunSnapshot *take_snapshot(const char *name, const char *folder, VsCurv
 static char *stamp_run(const char *folder, gboolean locked)
 {
     static const char *const parts[] = {".",           VS_RUN_CONFIG, VS_RUN_CHANGES,
-                                        VS_RUN_STATUS, VS_RUN_CURVES, VS_RUN_PREVIEWS};
+                                        VS_RUN_STATUS, VS_RUN_CURVES, VS_RUN_PREVIEWS,
+                                        VS_RUN_MONITOR};
     GString *stamp = g_string_new(locked ? "locked" : "free");
 
     for (guint i = 0; i < G_N_ELEMENTS(parts); i++) {
@@ -128,8 +150,22 @@ static void free_followed(gpointer data)
 
     vs_curve_reader_free(followed->curves);
     g_clear_pointer(&followed->snapshot, vs_run_snapshot_unref);
+    release_measured(followed->measured);
     g_free(followed->stamp);
+    g_free(followed->measured_stamp);
     g_free(followed);
+}
+
+static void follow_measured(Followed *followed, const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, VS_RUN_MONITOR, NULL);
+    g_autofree char *stamp = vs_path_stamp(path);
+
+    if (!g_set_str(&followed->measured_stamp, stamp))
+        return;
+    g_clear_pointer(&followed->measured, release_measured);
+    followed->measured = g_atomic_rc_box_new(VsMeasured);
+    *followed->measured = (VsMeasured){vs_run_monitor_read(folder), vs_push_steps(folder)};
 }
 
 static VsRunSnapshot *follow(Reader *reader, const char *name)
@@ -146,7 +182,8 @@ static VsRunSnapshot *follow(Reader *reader, const char *name)
     }
     if (g_set_str(&followed->stamp, stamp)) {
         g_clear_pointer(&followed->snapshot, vs_run_snapshot_unref);
-        followed->snapshot = take_snapshot(name, folder, followed->curves, locked);
+        follow_measured(followed, folder);
+        followed->snapshot = take_snapshot(name, folder, followed, locked);
     }
     return vs_run_snapshot_ref(followed->snapshot);
 }

@@ -3,15 +3,23 @@
 #pragma once
 
 #include "app/project/run-curves.h"
+#include "app/project/run-monitor.h"
 #include "app/project/run-previews.h"
-#include "app/project/run.h"
+#include "app/project/run-record.h"
 
 #include <glib-object.h>
+
+/* What was measured beside training. It changes seldom, so snapshots share it. */
+typedef struct {
+    VsRunMonitor *monitor;
+    GArray *push_steps; /* int, rising */
+} VsMeasured;
 
 /* A run at one moment. It never changes, so any thread may read it. */
 typedef struct {
     char *name;
     char *folder;
+    VsRunRecord *record; /* NULL if unreadable */
     VsRunState state;
     char *message;         /* why it failed or cannot be read; else NULL */
     VsSettings *settings;  /* with all changes applied; NULL if unreadable or imported */
@@ -26,11 +34,16 @@ typedef struct {
     GPtrArray *changes;    /* VsChange, by step */
     GStrv preview_sources; /* PNG paths of the fixed frames, untranslated; never NULL */
     GPtrArray *previews;   /* VsPreview, by step */
+    GArray *checkpoints;   /* their steps as int, rising */
+    VsMeasured *measured;  /* never NULL */
 } VsRunSnapshot;
 
 VsRunSnapshot *vs_run_snapshot_ref(VsRunSnapshot *snapshot);
 void vs_run_snapshot_unref(VsRunSnapshot *snapshot);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsRunSnapshot, vs_run_snapshot_unref)
+
+/* The last preview up to that step, or else the first. NULL if there is none. */
+const VsPreview *vs_run_snapshot_preview(const VsRunSnapshot *snapshot, int step);
 
 #define VS_TYPE_RUN_WATCH (vs_run_watch_get_type())
 G_DECLARE_FINAL_TYPE(VsRunWatch, vs_run_watch, VS, RUN_WATCH, GObject)

@@ -213,6 +213,12 @@ void vs_ui_type(GtkWidget *widget, const char *text)
     gtk_editable_set_text(vs_ui_first(widget, GTK_TYPE_TEXT), text);
 }
 
+void vs_ui_enter(GtkWidget *widget, const char *text)
+{
+    vs_ui_type(widget, text);
+    g_signal_emit_by_name(vs_ui_first(widget, GTK_TYPE_TEXT), "activate");
+}
+
 void vs_ui_drag_slider(GtkWidget *widget, double value)
 {
     gboolean handled = FALSE;

@@ -46,6 +46,8 @@ gboolean vs_ui_try_keys(const char *keys);
 void vs_ui_press(const char *keys);
 /* Replaces the text of the first entry in `widget`. */
 void vs_ui_type(GtkWidget *widget, const char *text);
+/* The same, and then Enter. */
+void vs_ui_enter(GtkWidget *widget, const char *text);
 void vs_ui_drag_slider(GtkWidget *widget, double value);
 void vs_ui_drop_folder(GtkWidget *widget, const char *path);
 /* The event controller of that type on `widget`, for its signals. */

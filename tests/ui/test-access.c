@@ -93,6 +93,7 @@ static void test_welcome(void)
 static void test_project(void)
 {
     const char *project = vs_fixture_project(vs_test_folder());
+    vs_fixture_run(project, "earlier", 1);
     vs_fixture_run(project, "first", 2);
     vs_ui_open(project);
     check_screen("Classes and Their Shares");
@@ -107,6 +108,12 @@ static void test_project(void)
     vs_ui_press("<Alt>2");
     check_screen("After Step 2");
     check_dialog("<Control>l", "How many further steps");
+    check_dialog("<Control>b", "Begin From");
+    check_dialog("<Control><Shift>y", "the same bits");
+    check_dialog("<Control>i", "A run from a cluster");
+    vs_ui_press("<Control>2");
+    check_screen("Settings that differ");
+    vs_ui_press("<Control>1");
     vs_ui_press("<Alt>3");
     check_screen("1 of 6");
     vs_ui_press("<Control>d");

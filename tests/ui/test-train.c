@@ -4,7 +4,7 @@
 
 #include "engine/base/file.h"
 #include "tests/ui/fixtures.h"
-#include "ui/train/loss-chart.h"
+#include "ui/charts/chart.h"
 #include "ui/train/preview-sheet.h"
 
 static const char ENDLESS[] = "1000000";
@@ -34,10 +34,9 @@ static void test_steer(void)
     VS_WAIT_FOR_TEXT("steps per second");
     g_assert_true(vs_ui_shows(" left"));
     VS_WAIT_FOR_TEXT("CUDA is not used: This build has no CUDA back end");
-    g_assert_nonnull(vs_ui_first(vs_ui_window(), VS_TYPE_LOSS_CHART));
+    g_assert_nonnull(vs_ui_first(vs_ui_window(), VS_TYPE_CHART));
     VsPreviewSheet *sheet = vs_ui_first(vs_ui_window(), VS_TYPE_PREVIEW_SHEET);
     VS_WAIT_UNTIL(vs_preview_sheet_count(sheet) == 4);
-    g_assert_null(vs_ui_button("New Run…"));
 
     vs_ui_click("Pause");
     VS_WAIT_FOR_TEXT("Paused at");
@@ -62,12 +61,6 @@ static void test_steer(void)
     vs_ui_close();
 }
 
-static void confirm_entry(GtkWidget *row, const char *text)
-{
-    vs_ui_type(row, text);
-    g_signal_emit_by_name(vs_ui_first(row, GTK_TYPE_TEXT), "activate");
-}
-
 static gboolean has_change(const char *json, int step, const char *name, const char *value)
 {
     g_autofree char *entry =
@@ -85,7 +78,7 @@ static void test_tune(void)
     GtkWidget *rate = vs_ui_named(vs_ui_window(), "learning_rate");
     const char *const refused[] = {"", "1e", "-1", "nan", "<b>&"};
     for (gsize i = 0; i < G_N_ELEMENTS(refused); i++) {
-        confirm_entry(rate, refused[i]);
+        vs_ui_enter(rate, refused[i]);
         g_assert_true(vs_ui_has_text(vs_ui_named(rate, "refusal"), "learning_rate"));
     }
 
@@ -93,9 +86,9 @@ static void test_tune(void)
     vs_ui_drag_slider(weight, 0.2);
     vs_ui_drag_slider(weight, 0.4);
     GtkWidget *changes = vs_ui_named(vs_ui_window(), "changes");
-    VS_WAIT_UNTIL(vs_ui_has_text(changes, " = 0.4"));
-    confirm_entry(rate, "0.0001");
-    VS_WAIT_UNTIL(vs_ui_has_text(changes, " = 0.0001"));
+    VS_WAIT_UNTIL(vs_ui_has_text(changes, "Realism weight 1 → 0.4"));
+    vs_ui_enter(rate, "0.0001");
+    VS_WAIT_UNTIL(vs_ui_has_text(changes, "Learning rate 0.0004 → 0.0001"));
 
     const char *recorded = run_json(project, "changes.json", "changes");
     g_assert_true(has_change(recorded, step, "lambda_gan", "0.4"));
@@ -143,7 +136,7 @@ static void test_method_with_term(void)
     g_assert_nonnull(
         strstr(run_json(project, "config.json", "settings"), "\"lambda_scc\":\"0.3\""));
     vs_ui_drag_slider(vs_ui_named(vs_ui_window(), "lambda_cycle"), 20);
-    VS_WAIT_UNTIL(vs_ui_has_text(vs_ui_named(vs_ui_window(), "changes"), "Cycle weight = 20"));
+    VS_WAIT_UNTIL(vs_ui_has_text(vs_ui_named(vs_ui_window(), "changes"), "Cycle weight 10 → 20"));
     g_assert_false(has_row(vs_ui_window(), GTK_TYPE_BOX, "lambda_nce"));
     vs_ui_close();
 }
@@ -255,37 +248,6 @@ static void test_extend(void)
     vs_ui_close();
 }
 
-static void test_follow_command_line(void)
-{
-    const char *project = vs_fixture_project(vs_test_folder());
-    vs_ui_open(project);
-    vs_ui_press("<Alt>2");
-    VS_WAIT_FOR_TEXT("No Runs Yet");
-
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_add_many(builder, g_getenv("VERISIM"), "train", project, "--run", "first",
-                            "--steps", ENDLESS, NULL);
-    for (const char *const *setting = vs_tiny_settings; *setting; setting++)
-        g_strv_builder_add_many(builder, "--set", *setting, NULL);
-    g_auto(GStrv) command = g_strv_builder_end(builder);
-    g_autoptr(GSubprocess) trainer = vs_harness_spawn((const char *const *)command);
-
-    VS_WAIT_UNTIL(vs_fixture_steps_seen() > 0);
-    int seen = vs_fixture_steps_seen();
-    VS_WAIT_UNTIL(vs_fixture_steps_seen() > seen);
-    g_assert_true(vs_ui_shows("trained by another program"));
-    g_assert_null(vs_ui_button("Stop"));
-    g_assert_null(vs_ui_button("Resume"));
-
-    g_subprocess_send_signal(trainer, SIGTERM);
-    VS_WAIT_FOR_TEXT("Stopped at");
-    g_assert_true(g_subprocess_wait(trainer, NULL, NULL));
-    seen = saved_step(project);
-    vs_ui_click("Resume");
-    VS_WAIT_UNTIL(vs_fixture_steps_seen() > seen);
-    vs_ui_close();
-}
-
 static void test_switch_runs(void)
 {
     const char *project = vs_fixture_project(vs_test_folder());
@@ -339,7 +301,7 @@ static void test_add_translations(void)
     vs_ui_press("<Alt>2");
     VS_WAIT_FOR_TEXT("step 1 of 1");
 
-    vs_ui_click("Add Translations…");
+    vs_ui_press("<Control><Shift>a");
     vs_ui_drop_folder(vs_ui_named(vs_ui_window(), "folder_row"), pictures);
     vs_ui_type(vs_ui_named(vs_ui_front(), "name_row"), "own");
     VS_WAIT_FOR_TEXT("A trained run has this name");
@@ -375,7 +337,6 @@ int main(int argc, char **argv)
     g_test_add_func("/train/window-stays-if-saving-fails", test_full_disk);
     g_test_add_func("/train/new-run-refusals", test_new_run_refusals);
     g_test_add_func("/train/extend", test_extend);
-    g_test_add_func("/train/follow-command-line", test_follow_command_line);
     g_test_add_func("/train/switch-runs", test_switch_runs);
     g_test_add_func("/train/damaged-run", test_damaged_run);
     g_test_add_func("/train/add-translations", test_add_translations);

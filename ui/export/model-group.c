@@ -74,12 +74,9 @@ void vs_model_group_save(VsModelGroup *self, const char *path)
     refresh(GTK_WIDGET(self));
 }
 
-static void on_chosen(GObject *dialog, GAsyncResult *result, gpointer data)
+static void on_chosen(GtkWidget *group, const char *path)
 {
-    g_autoptr(VsModelGroup) self = data;
-    g_autoptr(GFile) file = gtk_file_dialog_save_finish(GTK_FILE_DIALOG(dialog), result, NULL);
-    if (file && self->study && g_file_peek_path(file))
-        vs_model_group_save(self, g_file_peek_path(file));
+    vs_model_group_save(VS_MODEL_GROUP(group), path);
 }
 
 static void save_action(VS_ACTION_ARGUMENTS)
@@ -88,12 +85,7 @@ static void save_action(VS_ACTION_ARGUMENTS)
     g_autofree char *run = g_filename_display_name(vs_study_selected_run(self->study)->name);
     g_autofree char *name = g_strconcat(run, chosen_kind(self)->ending, NULL);
     g_autofree char *beside_project = g_path_get_dirname(vs_study_folder(self->study));
-    g_autoptr(GFile) folder = g_file_new_for_path(beside_project);
-    g_autoptr(GtkFileDialog) dialog =
-        g_object_new(GTK_TYPE_FILE_DIALOG, "title", _("Save the Model"), "initial-folder", folder,
-                     "initial-name", name, NULL);
-    gtk_file_dialog_save(dialog, GTK_WINDOW(gtk_widget_get_root(widget)), NULL, on_chosen,
-                         g_object_ref(self));
+    vs_choose_new_file(widget, _("Save the Model"), beside_project, name, on_chosen);
 }
 
 static void vs_model_group_dispose(GObject *object)

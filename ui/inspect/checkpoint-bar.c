@@ -38,12 +38,17 @@ static void step_action(VS_ACTION_ARGUMENTS)
         gtk_toggle_button_set_active(self->buttons->pdata[index], TRUE);
 }
 
-static void add_button(VsCheckpointBar *self, int step, gboolean active)
+static void add_button(VsCheckpointBar *self, int step, int best, gboolean active)
 {
     gboolean newest = step == VS_NEWEST_MODEL;
-    g_autofree char *label = newest ? g_strdup(_("Newest")) : g_strdup_printf(_("Step %d"), step);
-    g_autofree char *tip = newest ? g_strdup(_("The Newest Model (])"))
-                                  : g_strdup_printf(_("The Checkpoint of Step %d ([)"), step);
+    g_autofree char *label =
+        newest ? g_strdup(_("Newest"))
+               : g_strdup_printf(step == best ? _("★ Step %d") : _("Step %d"), step);
+    g_autofree char *tip =
+        newest ? g_strdup(_("The Newest Model (])"))
+               : g_strdup_printf(step == best ? _("The Best Checkpoint, of Step %d ([)")
+                                              : _("The Checkpoint of Step %d ([)"),
+                                 step);
     GtkToggleButton *button =
         g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", label, "tooltip-text", tip, NULL);
     if (self->buttons->len > 0)
@@ -73,10 +78,10 @@ static void vs_checkpoint_bar_init(VsCheckpointBar *self)
     self->buttons = g_ptr_array_new();
     gtk_widget_add_css_class(GTK_WIDGET(self), "linked");
     vs_shortcuts_install(GTK_WIDGET(self), "checkpoint.");
-    vs_checkpoint_bar_set_steps(self, NULL, 0);
+    vs_checkpoint_bar_set_steps(self, NULL, 0, 0);
 }
 
-void vs_checkpoint_bar_set_steps(VsCheckpointBar *self, const GArray *steps, int newest)
+void vs_checkpoint_bar_set_steps(VsCheckpointBar *self, const GArray *steps, int newest, int best)
 {
     int chosen = vs_checkpoint_bar_get_step(self);
     gboolean kept = FALSE;
@@ -87,10 +92,10 @@ void vs_checkpoint_bar_set_steps(VsCheckpointBar *self, const GArray *steps, int
         int step = g_array_index(steps, int, i);
         if (step == VS_NEWEST_MODEL || step >= newest)
             continue;
-        add_button(self, step, step == chosen);
+        add_button(self, step, best, step == chosen);
         kept |= step == chosen;
     }
-    add_button(self, VS_NEWEST_MODEL, !kept);
+    add_button(self, VS_NEWEST_MODEL, best, !kept);
     self->building = FALSE;
     gtk_widget_set_visible(GTK_WIDGET(self), self->buttons->len > 1);
 }

@@ -25,6 +25,18 @@ GdkRGBA vs_heat_color(float level)
     return (GdkRGBA){channels[0], channels[1], channels[2], 1};
 }
 
+void vs_heat_draw_scale(cairo_t *cr, VsSize size, float threshold)
+{
+    for (int x = 0; x < size.width; x++) {
+        float level = ((float)x + 0.5F) / (float)size.width;
+        GdkRGBA color = vs_heat_color(level);
+        color.alpha = level < threshold ? 0.25F : 1;
+        gdk_cairo_set_source_rgba(cr, &color);
+        cairo_rectangle(cr, x, 0, 1, size.height);
+        cairo_fill(cr);
+    }
+}
+
 static GdkTexture *render_colors(const guint8 *levels, VsSize size, guint8 lowest, float opacity)
 {
     guint32 palette[256] = {0};

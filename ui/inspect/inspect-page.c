@@ -63,7 +63,8 @@ static void on_scores_changed(VsInspectPage *self)
     gtk_widget_set_visible(self->controls_bin, found->scores && !self->editing);
     g_clear_pointer(&self->filter, g_ptr_array_unref);
     vs_overlay_controls_set_scores(self->controls, found->scores);
-    vs_checkpoint_bar_set_steps(self->checkpoints, found->steps, run ? run->steps_done : 0);
+    vs_checkpoint_bar_set_steps(self->checkpoints, found->steps, run ? run->steps_done : 0,
+                                run ? run->measured->monitor->best_step : 0);
     feed_run(self);
     vs_frame_feed_set_scores(self->feed, found->basis, found->scores);
     list_frames(self);

@@ -36,15 +36,7 @@ static void on_changed(VsOverlayControls *self)
 static void draw_legend(G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cr, int width, int height,
                         gpointer data)
 {
-    float threshold = vs_overlay_controls_reading(data).threshold;
-    for (int x = 0; x < width; x++) {
-        float level = ((float)x + 0.5F) / (float)width;
-        GdkRGBA color = vs_heat_color(level);
-        color.alpha = level < threshold ? 0.25F : 1;
-        gdk_cairo_set_source_rgba(cr, &color);
-        cairo_rectangle(cr, x, 0, 1, height);
-        cairo_fill(cr);
-    }
+    vs_heat_draw_scale(cr, (VsSize){width, height}, vs_overlay_controls_reading(data).threshold);
 }
 
 static void toggle_action(VS_ACTION_ARGUMENTS)

@@ -19,7 +19,10 @@ static void vs_run_item_finalize(GObject *object)
 {
     VsRunItem *self = VS_RUN_ITEM(object);
     g_free(self->name);
-    g_free(self->notes);
+    g_ptr_array_unref(self->notes);
+    vs_lineage_clear(&self->lineage);
+    g_clear_object(&self->parent);
+    g_clear_object(&self->remote);
     g_clear_pointer(&self->snapshot, vs_run_snapshot_unref);
     G_OBJECT_CLASS(vs_run_item_parent_class)->finalize(object);
 }
@@ -35,8 +38,9 @@ static void vs_run_item_class_init(VsRunItemClass *klass)
     g_object_class_install_properties(object_class, N_PROPS, properties);
 }
 
-static void vs_run_item_init(G_GNUC_UNUSED VsRunItem *self)
+static void vs_run_item_init(VsRunItem *self)
 {
+    self->notes = g_ptr_array_new_with_free_func(g_free);
 }
 
 VsRunItem *vs_run_item_new(const char *name)
@@ -51,45 +55,66 @@ static gboolean is_held(const VsRunSnapshot *snapshot)
     return snapshot && (snapshot->state == VS_RUN_TRAINING || snapshot->state == VS_RUN_PAUSED);
 }
 
+static gboolean has_its_wish(const VsRunItem *self)
+{
+    if (!is_held(self->snapshot))
+        return !self->job;
+    return self->wish == (self->snapshot->state == VS_RUN_PAUSED ? VS_WISH_PAUSE : VS_WISH_TRAIN);
+}
+
 void vs_run_item_update(VsRunItem *self, VsRunSnapshot *snapshot)
 {
     g_autoptr(VsRunSnapshot) old = self->snapshot;
     self->snapshot = snapshot ? vs_run_snapshot_ref(snapshot) : NULL;
-    if (!self->job && !is_held(snapshot))
+    if (has_its_wish(self))
         self->wish = VS_WISH_NONE;
+    if (snapshot && snapshot != old && snapshot->record) {
+        vs_lineage_clear(&self->lineage);
+        vs_lineage_copy(&self->lineage, &snapshot->record->lineage);
+    }
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_STATUS]);
 }
 
 VsRunPhase vs_run_item_phase(VsRunItem *self)
 {
     const VsRunSnapshot *run = self->snapshot;
-    if (self->wish == VS_WISH_STOP)
+    if (self->wish == VS_WISH_STOP || (self->job && !is_held(run) && self->wish != VS_WISH_TRAIN))
         return VS_PHASE_STOPPING;
-    if (!run || (self->wish != VS_WISH_NONE && run->state != VS_RUN_FINISHED && !is_held(run)))
+    if (!run || (self->job && !is_held(run)))
         return VS_PHASE_STARTING;
     if (self->wish == VS_WISH_PAUSE)
-        return run->state == VS_RUN_PAUSED ? VS_PHASE_PAUSED : VS_PHASE_PAUSING;
-    if (self->wish == VS_WISH_TRAIN)
-        return VS_PHASE_TRAINING;
+        return VS_PHASE_PAUSING;
     if (is_held(run))
-        return VS_PHASE_ELSEWHERE;
+        return run->state == VS_RUN_PAUSED && self->wish != VS_WISH_TRAIN ? VS_PHASE_PAUSED
+                                                                          : VS_PHASE_TRAINING;
     if (run->state == VS_RUN_FAILED)
         return VS_PHASE_FAILED;
     return run->state == VS_RUN_FINISHED ? VS_PHASE_FINISHED : VS_PHASE_STOPPED;
+}
+
+gboolean vs_run_item_is_live(VsRunItem *self)
+{
+    return vs_run_item_trained(self) && vs_run_item_phase(self) < VS_PHASE_STOPPING;
+}
+
+gboolean vs_run_item_is_elsewhere(VsRunItem *self)
+{
+    return !self->job && is_held(self->snapshot) && self->wish != VS_WISH_STOP;
+}
+
+VsRunSnapshot *vs_run_item_trained(VsRunItem *self)
+{
+    return self && self->snapshot && self->snapshot->settings ? self->snapshot : NULL;
 }
 
 char *vs_run_item_status(VsRunItem *self)
 {
     const VsRunSnapshot *run = self->snapshot;
     int percent = run && run->steps > 0 ? (int)(100.0 * run->steps_done / run->steps) : 0;
-    VsRunPhase phase = vs_run_item_phase(self);
-    if (phase == VS_PHASE_ELSEWHERE && run && run->state == VS_RUN_PAUSED)
-        phase = VS_PHASE_PAUSED;
-    switch (phase) {
+    switch (vs_run_item_phase(self)) {
     case VS_PHASE_STARTING:
         return g_strdup(_("Starting…"));
     case VS_PHASE_TRAINING:
-    case VS_PHASE_ELSEWHERE:
         return g_strdup_printf(_("Training, %d%%"), percent);
     case VS_PHASE_PAUSING:
         return g_strdup(_("Pausing…"));

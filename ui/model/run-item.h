@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/jobs/job.h"
+#include "app/jobs/remote.h"
 #include "app/project/run-watch.h"
 
 #define VS_TYPE_RUN_ITEM (vs_run_item_get_type())
@@ -17,8 +18,16 @@ struct _VsRunItem {
     char *name;
     VsRunSnapshot *snapshot; /* NULL until its folder has been seen */
     VsJob *job;              /* while this window trains it */
-    VsRunWish wish;          /* outlasts the job until the folder shows that it has ended */
-    char *notes;             /* what its last job had to say, newest first; or NULL */
+    VsRunWish wish;          /* until the folder shows that it has come true */
+    GPtrArray *notes;        /* what its last job had to say, newest first */
+
+    VsLineage lineage;
+    VsRunItem *parent; /* in the tree, or NULL */
+    guint depth;
+    gboolean compared;
+
+    VsRemote *remote; /* once it has been steered in another process */
+    guint failed_orders;
 };
 
 typedef enum {
@@ -27,7 +36,6 @@ typedef enum {
     VS_PHASE_PAUSING,
     VS_PHASE_PAUSED,
     VS_PHASE_STOPPING,
-    VS_PHASE_ELSEWHERE, /* another process trains it, or has paused it */
     VS_PHASE_STOPPED,
     VS_PHASE_FINISHED,
     VS_PHASE_FAILED,
@@ -38,6 +46,12 @@ VsRunItem *vs_run_item_new(const char *name);
 void vs_run_item_update(VsRunItem *self, VsRunSnapshot *snapshot);
 
 VsRunPhase vs_run_item_phase(VsRunItem *self);
+/* Whether it is training or paused, in any process, and so takes changes. */
+gboolean vs_run_item_is_live(VsRunItem *self);
+/* Whether it is live, but not by the study's own job. */
+gboolean vs_run_item_is_elsewhere(VsRunItem *self);
+/* NULL for no run, and for one that is starting, unreadable or another tool's. */
+VsRunSnapshot *vs_run_item_trained(VsRunItem *self);
 /* Such as "Paused at 40%". */
 char *vs_run_item_status(VsRunItem *self);
 /* NULL unless the run has a model to translate with. */

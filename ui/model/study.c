@@ -1,6 +1,7 @@
 #include "ui/model/study.h"
 
 #include "ui/model/job-slot.h"
+#include "ui/queue/queue-model.h"
 #include "ui/widgets.h"
 
 struct _VsStudy {
@@ -20,7 +21,6 @@ struct _VsStudy {
     gboolean runs_known;
     gboolean default_run_wanted;
     gboolean updating; /* choosers move their own selection when the list changes */
-    VsRunItem *training;
     char *last_trained;
     char *awaited; /* the run to select once it is there */
 };
@@ -31,6 +31,7 @@ enum { DATA_CHANGED, RUNS_CHANGED, NOTE, TRAINING_ENDED, SAVING_ENDED, N_SIGNALS
 static guint signals[N_SIGNALS];
 
 static const char REFRESH_KEY[] = "vs-study-refresh";
+static const char RUN_KEY[] = "vs-study-run"; /* of a job: its VsRunItem */
 
 static guint count_runs(VsStudy *self)
 {
@@ -72,6 +73,33 @@ static void announce_runs(VsStudy *self)
         g_signal_emit(self, signals[RUNS_CHANGED], 0);
 }
 
+static void arrange_runs(VsStudy *self)
+{
+    guint count = count_runs(self);
+    g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(VsTreeRun));
+    for (guint i = 0; i < count; i++)
+        g_array_append_vals(nodes, &(VsTreeRun){run_at(self, i)->name, &run_at(self, i)->lineage},
+                            1);
+    g_autoptr(GArray) rows = vs_run_tree((const VsTreeRun *)nodes->data, count);
+
+    g_autoptr(GPtrArray) arranged = g_ptr_array_new_with_free_func(g_object_unref);
+    gboolean moved = FALSE;
+    for (guint i = 0; i < count; i++) {
+        const VsTreeRow *row = &g_array_index(rows, VsTreeRow, i);
+        VsRunItem *item = run_at(self, row->run);
+        VsRunItem *parent = row->parent >= 0 ? run_at(self, row->parent) : NULL;
+        g_set_object(&item->parent, parent);
+        item->depth = row->depth;
+        g_ptr_array_add(arranged, g_object_ref(item));
+        moved |= row->run != i;
+    }
+    if (!moved)
+        return;
+    VsRunItem *selected = vs_study_selected_run(self);
+    g_list_store_splice(self->runs, 0, count, arranged->pdata, count);
+    select_run(self, selected);
+}
+
 static void update_runs(VsStudy *self)
 {
     self->updating = TRUE;
@@ -91,6 +119,7 @@ static void update_runs(VsStudy *self)
         if (!item->snapshot && !item->job)
             g_list_store_remove(self->runs, i);
     }
+    arrange_runs(self);
     self->updating = FALSE;
 }
 
@@ -132,27 +161,30 @@ static void on_examined(gpointer owner, VsJob *job)
 static void on_trained(gpointer owner, VsJob *job)
 {
     g_autoptr(VsStudy) self = g_object_ref(owner); /* a listener may close the project */
-    self->training->wish = VS_WISH_STOP;
-    self->training = NULL;
+    VsRunItem *item = g_object_get_data(G_OBJECT(job), RUN_KEY);
+    item->wish = VS_WISH_STOP;
     refresh_runs(self);
     const GError *error = vs_job_was_cancelled(job) ? NULL : vs_job_error(job);
     g_signal_emit(self, signals[TRAINING_ENDED], 0, error ? error->message : NULL);
 }
 
-static void on_job_note(VsStudy *self, const char *text)
+static void add_note(VsStudy *self, VsRunItem *item, const char *text)
 {
-    g_autofree char *older = self->training->notes;
-    self->training->notes = g_strjoin("\n\n", text, older, NULL);
+    g_ptr_array_insert(item->notes, 0, g_strdup(text));
     g_signal_emit(self, signals[NOTE], 0, text);
     announce_runs(self);
+}
+
+static void on_job_note(VsStudy *self, const char *text, GObject *job)
+{
+    add_note(self, g_object_get_data(job, RUN_KEY), text);
 }
 
 static void vs_study_dispose(GObject *object)
 {
     VsStudy *self = VS_STUDY(object);
-    if (self->training)
-        vs_job_slot_abandon(&self->training->job);
-    self->training = NULL;
+    for (guint i = 0; self->runs && i < count_runs(self); i++)
+        vs_job_slot_abandon(&run_at(self, i)->job);
     vs_job_slot_abandon(&self->probing);
     g_clear_object(&self->doctor);
     g_clear_object(&self->watch);
@@ -295,14 +327,23 @@ void vs_study_select_run(VsStudy *self, const char *name)
 
 VsRunItem *vs_study_training_run(VsStudy *self)
 {
-    return self->training;
+    VsRunItem *item = vs_study_selected_run(self);
+    for (guint i = 0; i < count_runs(self) && !(item && item->job); i++)
+        item = run_at(self, i);
+    return item && item->job ? item : NULL;
 }
 
-char *vs_study_free_run_name(VsStudy *self)
+void vs_study_compare(VsStudy *self, VsRunItem *item, gboolean compared)
 {
-    for (guint number = count_runs(self) + 1;; number++) {
-        g_autofree char *name = g_strdup_printf("run-%u", number);
-        if (!vs_study_find_run(self, name))
+    item->compared = compared;
+    refresh_runs(self);
+}
+
+char *vs_study_free_run_name(VsStudy *self, const char *stem)
+{
+    for (guint number = stem ? 1 : count_runs(self) + 1;; number++) {
+        g_autofree char *name = g_strdup_printf("%s-%u", stem ? stem : "run", number);
+        if (!vs_study_find_run(self, name) && !vs_queue_model_has(vs_queue_model_of(self), name))
             return g_steal_pointer(&name);
     }
 }
@@ -337,41 +378,108 @@ void vs_study_bind_chooser(VsStudy *self, gpointer chooser)
                             G_CONNECT_DEFAULT);
 }
 
+/* Until its folder says so, a new run takes its place in the tree from the request. */
+static void adopt(VsStudy *self, VsRunItem *item, const VsTrainRequest *request)
+{
+    const char *name = request->from ? request->from : request->replay;
+    VsRunItem *parent = name ? vs_study_find_run(self, name) : NULL;
+    if (!parent || item->snapshot)
+        return;
+    item->lineage = (VsLineage){.origin = request->from ? VS_ORIGIN_FORK : VS_ORIGIN_REPLAY,
+                                .parent = g_strdup(name),
+                                .parent_id = g_strdup(parent->lineage.id)};
+    if (request->from)
+        item->compared = parent->compared = TRUE;
+}
+
 void vs_study_train(VsStudy *self, VsTrainRequest request)
 {
-    g_return_if_fail(!self->training);
+    VsRunItem *item = vs_study_find_run(self, request.run);
+    g_return_if_fail(!item || !item->job);
+
+    self->updating = TRUE;
+    item = item ? item : append_run(self, request.run);
+    item->wish = VS_WISH_TRAIN;
+    g_ptr_array_set_size(item->notes, 0);
+    adopt(self, item, &request);
+    g_set_str(&self->last_trained, request.run);
 
     request.project = vs_study_folder(self);
     VsJob *job = vs_train_job_new(self->engine, &request);
+    g_object_set_data_full(G_OBJECT(job), RUN_KEY, g_object_ref(item), g_object_unref);
     g_signal_connect_object(job, "note", G_CALLBACK(on_job_note), self, G_CONNECT_SWAPPED);
-    g_set_str(&self->last_trained, request.run);
-
-    self->updating = TRUE;
-    VsRunItem *item = vs_study_find_run(self, request.run);
-    self->training = item ? item : append_run(self, request.run);
-    self->training->wish = VS_WISH_TRAIN;
-    g_clear_pointer(&self->training->notes, g_free);
-    vs_job_slot_start(&self->training->job, job, on_trained, self);
-    select_run(self, self->training);
+    vs_job_slot_start(&item->job, job, on_trained, self);
+    select_run(self, item);
     refresh_runs(self);
 }
 
 void vs_study_train_default(VsStudy *self)
 {
     self->default_run_wanted = !self->runs_known;
-    g_autofree char *name = vs_study_free_run_name(self);
+    g_autofree char *name = vs_study_free_run_name(self, NULL);
     if (self->runs_known)
         vs_study_train(self, (VsTrainRequest){.run = name});
 }
 
-void vs_study_steer(VsStudy *self, VsRunWish wish)
+static void fail_order(VsStudy *self, VsRunItem *item, const char *cause)
 {
-    g_return_if_fail(self->training);
+    item->failed_orders++;
+    add_note(self, item, cause);
+}
 
-    self->training->wish = wish;
-    if (wish == VS_WISH_STOP)
-        vs_job_cancel(self->training->job);
+static void on_answered(VsStudy *self, G_GNUC_UNUSED int step, const char *failure,
+                        VsRemote *remote)
+{
+    for (guint i = 0; failure && self->runs && i < count_runs(self); i++) {
+        if (run_at(self, i)->remote == remote) {
+            run_at(self, i)->wish = VS_WISH_NONE;
+            fail_order(self, run_at(self, i), failure);
+            refresh_runs(self);
+            return;
+        }
+    }
+}
+
+static VsRemote *remote_of(VsStudy *self, VsRunItem *item)
+{
+    if (!item->remote) {
+        item->remote = vs_remote_new(item->snapshot->folder);
+        g_signal_connect_object(item->remote, "answered", G_CALLBACK(on_answered), self,
+                                G_CONNECT_SWAPPED);
+    }
+    return item->remote;
+}
+
+void vs_study_steer(VsStudy *self, VsRunItem *item, VsRunWish wish)
+{
+    static const VsAction actions[] = {[VS_WISH_TRAIN] = VS_ACTION_CONTINUE,
+                                       [VS_WISH_PAUSE] = VS_ACTION_PAUSE,
+                                       [VS_WISH_STOP] = VS_ACTION_STOP};
+    item->wish = wish;
+    if (!item->job)
+        vs_remote_act(remote_of(self, item), actions[wish]);
+    else if (wish == VS_WISH_STOP)
+        vs_job_cancel(item->job);
     else
-        vs_train_job_set_paused(self->training->job, wish == VS_WISH_PAUSE);
+        vs_train_job_set_paused(item->job, wish == VS_WISH_PAUSE);
+    refresh_runs(self);
+}
+
+void vs_study_change(VsStudy *self, VsRunItem *item, const char *setting, const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    if (item->job ? !vs_train_job_change(item->job, setting, text, &error)
+                  : !vs_remote_change(remote_of(self, item), setting, text, &error))
+        fail_order(self, item, error->message);
+}
+
+void vs_study_stop_training(VsStudy *self)
+{
+    for (guint i = 0; i < count_runs(self); i++) {
+        if (run_at(self, i)->job) {
+            run_at(self, i)->wish = VS_WISH_STOP;
+            vs_job_cancel(run_at(self, i)->job);
+        }
+    }
     refresh_runs(self);
 }

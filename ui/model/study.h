@@ -1,4 +1,4 @@
-/* An open project as the pages share it: its data, its runs, the selected one, and the one that
+/* An open project as the pages share it: its data, its runs, the selected one, and those that
  * this window trains. Nothing here waits.
  *
  *   "data-changed"     void (VsStudy *)                   there is a new snapshot
@@ -38,22 +38,27 @@ const VsDoctorReport *vs_study_machine(VsStudy *self);
 /* How long the `paper` preset would take here, or 0 until that is known. */
 double vs_study_paper_seconds(VsStudy *self);
 
-/* Of VsRunItem, oldest first. */
+/* Of VsRunItem, oldest first, but with each run's forks and replays right after it. */
 GtkSingleSelection *vs_study_runs(VsStudy *self);
 /* These three give NULL if there is none. */
 VsRunItem *vs_study_find_run(VsStudy *self, const char *name);
 VsRunItem *vs_study_selected_run(VsStudy *self);
-VsRunItem *vs_study_training_run(VsStudy *self);
+VsRunItem *vs_study_training_run(VsStudy *self); /* the selected one, if it is among several */
 /* Selects it now, or as soon as its folder has been seen. */
 void vs_study_select_run(VsStudy *self, const char *name);
-/* A name that no run has yet. */
-char *vs_study_free_run_name(VsStudy *self);
+/* Puts the run among those that are compared, or takes it out. */
+void vs_study_compare(VsStudy *self, VsRunItem *item, gboolean compared);
+/* `stem`, a dash and a number, which no run has or is queued with. NULL stands for "run". */
+char *vs_study_free_run_name(VsStudy *self, const char *stem);
 /* Makes `chooser`, a drop-down or a combo row, list the runs and share the selection. */
 void vs_study_bind_chooser(VsStudy *self, gpointer chooser);
 
-/* Starts or resumes a run of this project, and selects it. The window trains one run at a time. */
+/* Starts or resumes a run of this project, and selects it. Several take turns, step by step. */
 void vs_study_train(VsStudy *self, VsTrainRequest request);
 /* Starts a new run with the default settings, as soon as the names of the others are known. */
 void vs_study_train_default(VsStudy *self);
-/* Pauses, continues or stops the run that this window trains. */
-void vs_study_steer(VsStudy *self, VsRunWish wish);
+/* Both are for a run that is live, in whichever process. What goes wrong becomes a note. */
+void vs_study_steer(VsStudy *self, VsRunItem *item, VsRunWish wish);
+void vs_study_change(VsStudy *self, VsRunItem *item, const char *setting, const char *text);
+/* Stops all that this window trains. */
+void vs_study_stop_training(VsStudy *self);

@@ -2,10 +2,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/jobs/train-settings.h"
 #include "app/project/class-balance.h"
 #include "engine/base/error.h"
 #include "engine/methods/method.h"
 #include "ui/model/job-slot.h"
+#include "ui/queue/queue-model.h"
+#include "ui/train/fork-group.h"
 #include "ui/train/setting-row.h"
 #include "ui/widgets.h"
 #include "ui/wording.h"
@@ -17,18 +20,19 @@ static const char *const main_settings[] = {"steps", "size", NULL};
 
 struct _VsNewRunDialog {
     AdwDialog parent_instance;
+    VsForkGroup *fork_group;
     AdwPreferencesGroup *main_group;
     GtkEditable *name_row;
     AdwComboRow *method_row, *preset_row;
     AdwExpanderRow *terms_row, *settings_row;
     GtkLabel *balance_warning, *verdict;
-    GtkWidget *start_button;
+    GtkWidget *start_button, *queue_button;
 
     VsStudy *study;
-    gboolean knows_machine;
+    gboolean forks, knows_machine, decided;
     GPtrArray *term_rows; /* AdwSwitchRow, in the order of their table */
     GPtrArray *rows;      /* VsSettingRow, likewise */
-    guint row_source;
+    guint row_source, next_setting;
     VsSettings *settings; /* NULL while they are not valid */
     guint estimate_timer;
     VsJob *estimating;
@@ -73,25 +77,81 @@ static gboolean check_name(VsNewRunDialog *self, GError **error)
     if (vs_study_find_run(self->study, name))
         return vs_fail(error, VS_ERROR_INVALID_SETTING, _("There is a run named “%s” already."),
                        name);
+    if (vs_queue_model_has(vs_queue_model_of(self->study), name))
+        return vs_fail(error, VS_ERROR_INVALID_SETTING, _("A run named “%s” is in the queue."),
+                       name);
     return vs_run_name_check(name, error);
+}
+
+/* What the run would have if the user changed nothing. */
+static VsSettings *base_settings(VsNewRunDialog *self)
+{
+    if (self->forks)
+        return vs_fork_group_inherited(self->fork_group);
+    g_autofree char *method = chosen_method_with_terms(self);
+    return vs_settings_new(method, chosen_preset(self), NULL);
+}
+
+/* Only what differs from `base`, as on the command line. */
+static GStrv changed_settings(const VsSettings *base, const VsSettings *settings)
+{
+    g_autoptr(GArray) differences = vs_settings_differences(base, settings);
+    g_autoptr(GStrvBuilder) changed = g_strv_builder_new();
+    for (guint i = 0; i < differences->len; i++) {
+        const VsDifference *difference = &g_array_index(differences, VsDifference, i);
+        g_autofree char *assignment = g_strconcat(difference->name, "=", difference->second, NULL);
+        g_strv_builder_add(changed, assignment);
+    }
+    return g_strv_builder_end(changed);
+}
+
+static gboolean check_fork(VsNewRunDialog *self, const VsSettings *settings, GError **error)
+{
+    int step = vs_fork_group_step(self->fork_group);
+    if (step == 0)
+        return vs_fail(error, VS_ERROR_INVALID_SETTING, _("The run has no checkpoint yet."));
+    if (vs_settings_integer(settings, "steps") < step)
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("“Steps” is the total, and %d have been taken already."), step);
+    g_autoptr(VsSettings) base = base_settings(self);
+    g_auto(GStrv) changed = changed_settings(base, settings);
+    g_autoptr(VsSettings) accepted = vs_train_request_settings(
+        &(VsTrainRequest){.settings = (const char *const *)changed}, base, error);
+    return accepted != NULL;
 }
 
 static VsSettings *read_settings(VsNewRunDialog *self, GError **error)
 {
-    g_autofree char *method = chosen_method_with_terms(self);
-    g_autoptr(VsSettings) settings = vs_settings_new(method, chosen_preset(self), NULL);
+    g_autoptr(VsSettings) settings =
+        self->forks ? vs_fork_group_proposed(self->fork_group) : base_settings(self);
     const char *wrong = NULL;
     for (guint i = 0; i < self->rows->len; i++)
         if (!vs_setting_row_apply(g_ptr_array_index(self->rows, i), settings))
             wrong = adw_preferences_row_get_title(g_ptr_array_index(self->rows, i));
     if (wrong)
         vs_fail(error, VS_ERROR_INVALID_SETTING, _("Correct the setting “%s”."), wrong);
-    return !wrong && vs_settings_check(settings, error) ? g_steal_pointer(&settings) : NULL;
+    return !wrong && vs_settings_check(settings, error) &&
+                   (!self->forks || check_fork(self, settings, error))
+               ? g_steal_pointer(&settings)
+               : NULL;
+}
+
+static char *fork_text(VsNewRunDialog *self)
+{
+    g_autoptr(VsSettings) base = base_settings(self);
+    g_autoptr(GArray) differences = vs_settings_differences(base, self->settings);
+    g_autofree char *changes = vs_differences_text(differences);
+    g_autofree char *duration =
+        vs_duration_text(vs_fork_group_seconds(self->fork_group, self->settings));
+    return g_strdup_printf(_("%s\nAbout %s, at its parent’s pace"),
+                           *changes ? changes : _("Nothing is changed"), duration);
 }
 
 static char *estimate_text(VsNewRunDialog *self)
 {
     const VsDoctorReport *machine = vs_study_machine(self->study);
+    if (self->forks)
+        return fork_text(self);
     if (!machine || self->seconds <= 0)
         return g_strdup(self->estimating || self->estimate_timer ? _("Estimating the time…") : "");
     g_autofree char *duration = vs_duration_text(self->seconds);
@@ -101,7 +161,7 @@ static char *estimate_text(VsNewRunDialog *self)
 
 static void check(VsNewRunDialog *self)
 {
-    if (!self->study)
+    if (!self->study || self->decided)
         return;
     g_autoptr(GError) error = NULL;
     g_clear_pointer(&self->settings, vs_settings_free);
@@ -109,10 +169,12 @@ static void check(VsNewRunDialog *self)
     gboolean name_is_valid = check_name(self, error ? NULL : &error);
     vs_widget_set_style(GTK_WIDGET(self->name_row), "error", !name_is_valid);
 
-    g_autofree char *estimate = estimate_text(self);
-    vs_label_show(self->verdict, error ? error->message : estimate);
+    g_autofree char *verdict = error ? g_strdup(error->message) : estimate_text(self);
+    vs_label_show(self->verdict, verdict);
     vs_widget_set_style(GTK_WIDGET(self->verdict), "error", error != NULL);
     gtk_widget_set_sensitive(self->start_button, !error);
+    /* This moment would be long past by the time that its turn came. */
+    gtk_widget_set_sensitive(self->queue_button, !error && !vs_fork_group_is_now(self->fork_group));
 
     g_autofree char *note =
         vs_preset_text(chosen_preset(self), vs_study_paper_seconds(self->study));
@@ -134,7 +196,7 @@ static void estimate(gpointer data)
 {
     VsNewRunDialog *self = data;
     self->estimate_timer = 0;
-    if (self->settings)
+    if (self->settings && !self->forks)
         vs_job_slot_start(&self->estimating,
                           vs_estimate_job_new(vs_study_engine(self->study), self->settings),
                           on_estimated, self);
@@ -154,62 +216,57 @@ static void on_recipe_changed(VsNewRunDialog *self)
     check(self);
 }
 
-/* One row at a time, since making them all at once would stall the window. */
-static gboolean add_next_row(gpointer data)
+static void add_row(VsNewRunDialog *self, const VsSetting *setting)
 {
-    VsNewRunDialog *self = data;
-    gsize count = 0;
-    const VsSetting *table = vs_setting_table(&count);
-    VsSettingRow *row = vs_setting_row_new(&table[self->rows->len]);
+    VsSettingRow *row = vs_setting_row_new(setting);
     g_signal_connect_swapped(row, "edited", G_CALLBACK(on_recipe_changed), self);
-    if (g_strv_contains(main_settings, table[self->rows->len].name))
+    if (self->forks ? vs_fork_group_features(self->fork_group, setting)
+                    : g_strv_contains(main_settings, setting->name))
         adw_preferences_group_add(self->main_group, GTK_WIDGET(row));
     else
         adw_expander_row_add_row(self->settings_row, GTK_WIDGET(row));
     g_ptr_array_add(self->rows, row);
     check(self);
-    if (self->rows->len < count)
+}
+
+/* One row at a time, since making them all at once would stall the window. */
+static gboolean add_next_row(gpointer data)
+{
+    VsNewRunDialog *self = data;
+    gsize count = 0;
+    const VsSetting *setting = &vs_setting_table(&count)[self->next_setting++];
+    g_autoptr(VsSettings) base = base_settings(self);
+    if (!self->forks || vs_fork_may_change(base, setting->name))
+        add_row(self, setting);
+    if (self->next_setting < count)
         return G_SOURCE_CONTINUE;
     self->row_source = 0;
     return G_SOURCE_REMOVE;
 }
 
-/* Only what differs from the preset, as on the command line. */
-static GStrv changed_settings(const VsSettings *settings)
-{
-    g_autoptr(VsSettings) defaults =
-        vs_settings_new(vs_settings_method(settings), vs_settings_preset(settings), NULL);
-    g_autoptr(GStrvBuilder) changed = g_strv_builder_new();
-    gsize count = 0;
-    const VsSetting *table = vs_setting_table(&count);
-    for (gsize i = 0; i < count; i++) {
-        if (!vs_settings_uses(settings, table[i].name))
-            continue;
-        const char *text = vs_settings_text(settings, table[i].name);
-        g_autofree char *assignment = g_strconcat(table[i].name, "=", text, NULL);
-        if (!g_str_equal(text, vs_settings_text(defaults, table[i].name)))
-            g_strv_builder_add(changed, assignment);
-    }
-    return g_strv_builder_end(changed);
-}
-
-static void on_start(VsNewRunDialog *self)
+static void decide(VsNewRunDialog *self, const GtkWidget *button)
 {
     /* The button can still be clicked while the dialog fades out. */
-    if (vs_study_training_run(self->study))
+    if (self->decided)
         return;
+    self->decided = TRUE;
     stop_estimating(self);
     g_autofree char *name = chosen_name(self);
-    g_autofree char *method = chosen_method_with_terms(self);
-    g_auto(GStrv) settings = changed_settings(self->settings);
-    g_signal_handlers_disconnect_by_data(self->study, self);
-    vs_study_train(self->study, (VsTrainRequest){
-                                    .run = name,
-                                    .method = method,
-                                    .preset = chosen_preset(self),
-                                    .settings = (const char *const *)settings,
-                                });
-    g_signal_emit(self, started_signal, 0);
+    g_autoptr(VsSettings) base = base_settings(self);
+    g_auto(GStrv) settings = changed_settings(base, self->settings);
+    VsTrainRequest request = {.run = name,
+                              .method = vs_settings_method(base),
+                              .preset = vs_settings_preset(base),
+                              .settings = (const char *const *)settings};
+    if (self->forks)
+        vs_fork_group_fill(self->fork_group, &request);
+    if (button == self->queue_button) {
+        vs_queue_model_add(vs_queue_model_of(self->study), request, GTK_WIDGET(self));
+    } else {
+        vs_fork_group_settle_parent(self->fork_group, self->study);
+        vs_study_train(self->study, request);
+        g_signal_emit(self, started_signal, 0);
+    }
     adw_dialog_close(ADW_DIALOG(self));
 }
 
@@ -231,7 +288,9 @@ static void vs_new_run_dialog_class_init(VsNewRunDialogClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = vs_new_run_dialog_dispose;
     started_signal = vs_signal_new(klass, "started", 0);
+    g_type_ensure(VS_TYPE_FORK_GROUP);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("new-run-dialog.ui"));
+    gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, fork_group);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, main_group);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, name_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, method_row);
@@ -241,9 +300,10 @@ static void vs_new_run_dialog_class_init(VsNewRunDialogClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, settings_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, verdict);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, start_button);
+    gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, queue_button);
     gtk_widget_class_bind_template_callback(widget_class, check);
     gtk_widget_class_bind_template_callback(widget_class, on_recipe_changed);
-    gtk_widget_class_bind_template_callback(widget_class, on_start);
+    gtk_widget_class_bind_template_callback(widget_class, decide);
 }
 
 static void add_term_rows(VsNewRunDialog *self)
@@ -289,14 +349,10 @@ static void follow_study(VsNewRunDialog *self)
     check(self);
 }
 
-AdwDialog *vs_new_run_dialog_new(VsStudy *study)
+static AdwDialog *begin(VsNewRunDialog *self, VsStudy *study, const char *stem)
 {
-    VsNewRunDialog *self = g_object_new(VS_TYPE_NEW_RUN_DIALOG, NULL);
-    g_autofree char *name = vs_study_free_run_name(study);
+    g_autofree char *name = vs_study_free_run_name(study, stem);
     gtk_editable_set_text(self->name_row, name);
-    g_autofree char *warning = vs_class_balance_warning(vs_study_snapshot(study));
-    vs_label_show(self->balance_warning, warning);
-
     self->study = g_object_ref(study);
     g_signal_connect_object(study, "runs-changed", G_CALLBACK(follow_study), self,
                             G_CONNECT_SWAPPED);
@@ -304,4 +360,26 @@ AdwDialog *vs_new_run_dialog_new(VsStudy *study)
     follow_study(self);
     on_recipe_changed(self);
     return ADW_DIALOG(self);
+}
+
+AdwDialog *vs_new_run_dialog_new(VsStudy *study)
+{
+    VsNewRunDialog *self = g_object_new(VS_TYPE_NEW_RUN_DIALOG, NULL);
+    g_autofree char *warning = vs_class_balance_warning(vs_study_snapshot(study));
+    vs_label_show(self->balance_warning, warning);
+    return begin(self, study, NULL);
+}
+
+AdwDialog *vs_fork_dialog_new(VsStudy *study, VsForkStart start)
+{
+    g_autofree char *title = g_strdup_printf(_("Fork “%s”"), start.parent->name);
+    g_autofree char *stem = g_strconcat(start.parent->name, "-fork", NULL);
+    VsNewRunDialog *self = g_object_new(VS_TYPE_NEW_RUN_DIALOG, "title", title, NULL);
+    gpointer const inherited[] = {self->method_row, self->terms_row, self->preset_row,
+                                  self->balance_warning};
+    for (gsize i = 0; i < G_N_ELEMENTS(inherited); i++)
+        gtk_widget_set_visible(inherited[i], FALSE);
+    self->forks = TRUE;
+    vs_fork_group_set_start(self->fork_group, start);
+    return begin(self, study, start.parent->lineage.origin == VS_ORIGIN_FORK ? "fork" : stem);
 }

@@ -1,4 +1,4 @@
-/* Asks for a run's name, method, preset and settings, and starts it. */
+/* Asks for the name and settings of a new run or a fork, and starts or queues it. */
 #pragma once
 
 #include <adwaita.h>
@@ -10,3 +10,13 @@ G_DECLARE_FINAL_TYPE(VsNewRunDialog, vs_new_run_dialog, VS, NEW_RUN_DIALOG, AdwD
 
 /* The signal "started" says that the study now trains it. */
 AdwDialog *vs_new_run_dialog_new(VsStudy *study);
+
+enum { VS_FORK_NOW = G_MAXINT };
+
+typedef struct {
+    VsRunItem *parent;           /* a trained run */
+    int step;                    /* one of its checkpoints, or VS_FORK_NOW if it is live */
+    const char *setting, *value; /* a change to begin with, or NULL */
+} VsForkStart;
+
+AdwDialog *vs_fork_dialog_new(VsStudy *study, VsForkStart start);

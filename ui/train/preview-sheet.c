@@ -1,11 +1,15 @@
 #include "ui/train/preview-sheet.h"
 
+#include <math.h>
+
+#include "app/project/run-pushes.h"
 #include "engine/media/image-file.h"
+#include "ui/inspect/heat.h"
 #include "ui/model/work.h"
 #include "ui/pictures/texture.h"
 
 enum { SOURCES, TRANSLATIONS, N_ROWS };
-enum { GAP = 4 };
+enum { GAP = 4, LEAST_ROW_HEIGHT = 60 };
 
 struct _VsPreviewSheet {
     GtkWidget parent_instance;
@@ -13,14 +17,35 @@ struct _VsPreviewSheet {
     GCancellable *loading;
     char *run_folder;
     int step; /* of the preview that is shown or being read */
+    char *term;
+    int push_step;
 };
 
 G_DEFINE_FINAL_TYPE(VsPreviewSheet, vs_preview_sheet, GTK_TYPE_WIDGET)
 
 typedef struct {
     GStrv paths[N_ROWS];
+    char *run_folder, *term;
+    int push_step;
     GPtrArray *rows[N_ROWS];
 } Sheet;
+
+/* The picture turns grey beneath the map, so that no colour of tissue is taken for a push. */
+static void paint_push(VsImage *image, const VsPlanes *map)
+{
+    VsSize size = {image->width, image->height};
+    g_autoptr(VsPlanes) levels = vs_planes_resize(map, size);
+    for (gsize i = 0; i < vs_planes_pixels(levels); i++) {
+        guint8 *rgb = image->pixels + 3 * i;
+        float grey = (float)(rgb[0] + 2 * rgb[1] + rgb[2]) / 4;
+        float level = isnan(levels->values[i]) ? 0 : CLAMP(levels->values[i], 0, 1);
+        float cover = isnan(levels->values[i]) ? 0 : 0.5F + 0.4F * level;
+        GdkRGBA heat = vs_heat_color(level);
+        const float channels[] = {heat.red, heat.green, heat.blue};
+        for (int j = 0; j < 3; j++)
+            rgb[j] = (guint8)lroundf(grey + cover * (255 * channels[j] - grey));
+    }
+}
 
 static gboolean read_sheet(gpointer request, GError **error)
 {
@@ -30,6 +55,12 @@ static gboolean read_sheet(gpointer request, GError **error)
             g_autoptr(VsImage) image = vs_image_read_reduced(*path, VS_PREVIEW_SIDE, error);
             if (!image)
                 return FALSE;
+            g_autoptr(VsPlanes) map = row == TRANSLATIONS && sheet->term
+                                          ? vs_push_read(sheet->run_folder, sheet->push_step,
+                                                         sheet->term, sheet->rows[row]->len, NULL)
+                                          : NULL;
+            if (map)
+                paint_push(image, map);
             g_ptr_array_add(sheet->rows[row], vs_texture_from_image(image));
         }
     }
@@ -55,6 +86,8 @@ static void clear_sheet(gpointer request)
         g_strfreev(sheet->paths[row]);
         g_ptr_array_unref(sheet->rows[row]);
     }
+    g_free(sheet->run_folder);
+    g_free(sheet->term);
 }
 
 static VsSize cell_size(int width)
@@ -74,8 +107,10 @@ static void vs_preview_sheet_measure(G_GNUC_UNUSED GtkWidget *widget, GtkOrienta
 {
     *minimum = *natural = 0;
     *minimum_baseline = *natural_baseline = -1;
-    if (orientation == GTK_ORIENTATION_VERTICAL)
-        *natural = N_ROWS * cell_size(MAX(for_size, 0)).height + GAP;
+    if (orientation == GTK_ORIENTATION_VERTICAL) {
+        *minimum = N_ROWS * LEAST_ROW_HEIGHT + GAP;
+        *natural = MAX(*minimum, N_ROWS * cell_size(MAX(for_size, 0)).height + GAP);
+    }
 }
 
 static void vs_preview_sheet_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
@@ -105,6 +140,7 @@ static void vs_preview_sheet_dispose(GObject *object)
     VsPreviewSheet *self = VS_PREVIEW_SHEET(object);
     vs_work_cancel(&self->loading);
     g_clear_pointer(&self->run_folder, g_free);
+    g_clear_pointer(&self->term, g_free);
     for (int row = 0; row < N_ROWS; row++)
         g_clear_pointer(&self->rows[row], g_ptr_array_unref);
     G_OBJECT_CLASS(vs_preview_sheet_parent_class)->dispose(object);
@@ -130,6 +166,9 @@ static void load(VsPreviewSheet *self, GStrv sources, GStrv translations)
 {
     static const VsWorkKind work = {read_sheet, show_sheet, clear_sheet, FALSE};
     Sheet *sheet = g_new0(Sheet, 1);
+    *sheet = (Sheet){.run_folder = g_strdup(self->run_folder),
+                     .term = g_strdup(self->term),
+                     .push_step = self->push_step};
     sheet->paths[SOURCES] = g_strdupv(sources);
     sheet->paths[TRANSLATIONS] = g_strdupv(translations);
     for (int row = 0; row < N_ROWS; row++)
@@ -137,7 +176,7 @@ static void load(VsPreviewSheet *self, GStrv sources, GStrv translations)
     vs_work_start(&work, self, &self->loading, sheet);
 }
 
-int vs_preview_sheet_show(VsPreviewSheet *self, const VsRunSnapshot *run, int latest_step)
+void vs_preview_sheet_show(VsPreviewSheet *self, const VsRunSnapshot *run, int latest_step)
 {
     if (g_set_str(&self->run_folder, run ? run->folder : NULL)) {
         vs_work_cancel(&self->loading);
@@ -146,15 +185,18 @@ int vs_preview_sheet_show(VsPreviewSheet *self, const VsRunSnapshot *run, int la
         self->step = 0;
         gtk_widget_queue_draw(GTK_WIDGET(self));
     }
-    int index = run ? (int)run->previews->len - 1 : -1;
-    while (index > 0 && ((VsPreview *)run->previews->pdata[index])->step > latest_step)
-        index--;
-    const VsPreview *preview = index >= 0 ? run->previews->pdata[index] : NULL;
+    const VsPreview *preview = run ? vs_run_snapshot_preview(run, latest_step) : NULL;
     if (preview && preview->step != self->step) {
         self->step = preview->step;
         load(self, run->preview_sources, preview->paths);
     }
-    return index;
+}
+
+void vs_preview_sheet_set_push(VsPreviewSheet *self, const char *term, int step)
+{
+    if (g_set_str(&self->term, term) || (term && step != self->push_step))
+        self->step = 0;
+    self->push_step = step;
 }
 
 guint vs_preview_sheet_count(VsPreviewSheet *self)

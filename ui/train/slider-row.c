@@ -14,12 +14,14 @@ struct _VsSliderRow {
     GtkEditable *entry;
     GtkRange *scale;
     GtkLabel *refusal;
+    GtkProgressBar *share;
 
     const VsSetting *setting;
     double top;           /* of the slider */
     VsSettings *settings; /* the run's, with the last request */
     char *followed;       /* the run's own value when it was last seen */
     guint rest_timer;
+    double shown_share;
 };
 
 G_DEFINE_FINAL_TYPE(VsSliderRow, vs_slider_row, GTK_TYPE_BOX)
@@ -107,6 +109,7 @@ static void vs_slider_row_class_init(VsSliderRowClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsSliderRow, entry);
     gtk_widget_class_bind_template_child(widget_class, VsSliderRow, scale);
     gtk_widget_class_bind_template_child(widget_class, VsSliderRow, refusal);
+    gtk_widget_class_bind_template_child(widget_class, VsSliderRow, share);
     gtk_widget_class_bind_template_callback(widget_class, on_entry_confirmed);
     gtk_widget_class_bind_template_callback(widget_class, on_entry_left);
     gtk_widget_class_bind_template_callback(widget_class, on_slider_moved);
@@ -127,6 +130,7 @@ static void ignore_wheel(GtkWidget *scale)
 static void vs_slider_row_init(VsSliderRow *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    self->shown_share = NAN;
     ignore_wheel(GTK_WIDGET(self->scale));
 }
 
@@ -156,8 +160,10 @@ VsSliderRow *vs_slider_row_new(const VsSetting *setting)
     return self;
 }
 
-void vs_slider_row_follow(VsSliderRow *self, const VsSettings *settings)
+void vs_slider_row_follow(VsSliderRow *self, const VsSettings *settings, gboolean steerable)
 {
+    gtk_widget_set_sensitive(GTK_WIDGET(self->entry), steerable);
+    gtk_widget_set_sensitive(GTK_WIDGET(self->scale), steerable);
     gboolean used = vs_settings_uses(settings, self->setting->name);
     gtk_widget_set_visible(GTK_WIDGET(self), used);
     if (!used || self->rest_timer ||
@@ -167,6 +173,17 @@ void vs_slider_row_follow(VsSliderRow *self, const VsSettings *settings)
     self->settings = vs_settings_copy(settings);
     fit_to_method(self, settings);
     show_value(self);
+}
+
+void vs_slider_row_show_share(VsSliderRow *self, double share)
+{
+    gtk_widget_set_visible(GTK_WIDGET(self->share), !isnan(share));
+    if (isnan(share) || share == self->shown_share)
+        return;
+    g_autofree char *text = g_strdup_printf(_("%.0f%% share"), 100 * share);
+    gtk_progress_bar_set_text(self->share, text);
+    gtk_progress_bar_set_fraction(self->share, share);
+    self->shown_share = share;
 }
 
 void vs_slider_row_reset(VsSliderRow *self)

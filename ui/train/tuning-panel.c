@@ -2,11 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "app/jobs/train.h"
+#include "ui/train/run-history.h"
+#include "ui/train/run-plots.h"
 #include "ui/train/slider-row.h"
 #include "ui/widgets.h"
-
-enum { MAX_LISTED_CHANGES = 30 };
 
 struct _VsTuningPanel {
     GtkBox parent_instance;
@@ -15,33 +14,43 @@ struct _VsTuningPanel {
     GtkLabel *notes, *changes, *all_settings;
     VsRunItem *item;
     gboolean steerable;
+    guint failed_orders;
 };
 
 G_DEFINE_FINAL_TYPE(VsTuningPanel, vs_tuning_panel, GTK_TYPE_BOX)
 
+static guint change_requested_signal;
+
 static void on_change_requested(VsTuningPanel *self, const char *name, const char *text)
 {
-    g_autoptr(GError) error = NULL;
-    if (self->item->job && !vs_train_job_change(self->item->job, name, text, &error))
-        vs_show_toast(GTK_WIDGET(self), error->message);
+    if (vs_run_item_is_live(self->item))
+        g_signal_emit(self, change_requested_signal, 0, name, text);
 }
 
-static char *changes_text(const VsRunSnapshot *run)
+/* Warnings have their banner, and their line in the record. */
+static char *notes_text(const VsRunItem *item)
 {
-    guint count = run ? run->changes->len : 0;
-    if (count == 0)
-        return g_strdup(_("None yet"));
-    GString *text = g_string_new(NULL);
-    for (guint age = 0; age < MIN(count, MAX_LISTED_CHANGES); age++) {
-        const VsChange *change = g_ptr_array_index(run->changes, count - 1 - age);
-        const VsSetting *setting = vs_setting_find(change->name);
-        g_string_append_printf(text, _("After step %d: %s = %s"), change->step,
-                               setting ? _(setting->title) : change->name, change->text);
-        g_string_append_c(text, '\n');
+    const GArray *warnings = item->snapshot ? item->snapshot->measured->monitor->warnings : NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < item->notes->len; i++) {
+        const char *note = item->notes->pdata[i];
+        gboolean told = FALSE;
+        for (guint j = 0; warnings && j < warnings->len; j++)
+            told |= g_strcmp0(g_array_index(warnings, VsWarning, j).message, note) == 0;
+        if (!told)
+            g_string_append_printf(text, "%s\n\n", note);
     }
-    if (count > MAX_LISTED_CHANGES)
-        g_string_append_printf(text, _("Earlier changes: %u"), count - MAX_LISTED_CHANGES);
-    return g_strchomp(g_string_free(text, FALSE));
+    return text->len > 0 ? g_strdup(g_strchomp(text->str)) : NULL;
+}
+
+static gboolean is_advised(const VsRunSnapshot *run, const char *setting)
+{
+    for (VsTrouble trouble = 0; trouble < VS_TROUBLE_COUNT; trouble++) {
+        const VsWarning *warning = vs_run_monitor_warning(run->measured->monitor, trouble);
+        if (warning && g_strcmp0(warning->setting, setting) == 0)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* As `--set` takes them. */
@@ -57,42 +66,37 @@ static char *settings_text(const VsSettings *settings)
     return g_strchomp(g_string_free(text, FALSE));
 }
 
-static const char *hint_text(VsRunPhase phase)
-{
-    switch (phase) {
-    case VS_PHASE_ELSEWHERE:
-        return _("Only the program that trains this run can change them.");
-    case VS_PHASE_STOPPED:
-    case VS_PHASE_FINISHED:
-    case VS_PHASE_FAILED:
-        return _("They can be changed while the run is training or paused.");
-    default:
-        return _("A change acts from the next step. Confirm a typed value with Enter.");
-    }
-}
-
 void vs_tuning_panel_show(VsTuningPanel *self, VsRunItem *item)
 {
-    const VsSettings *settings = item->snapshot ? item->snapshot->settings : NULL;
-    VsRunPhase phase = vs_run_item_phase(item);
-    gboolean steerable = item->job && settings && phase != VS_PHASE_STOPPING;
-    gboolean start_afresh = g_set_object(&self->item, item) || steerable != self->steerable;
+    const VsRunSnapshot *run = vs_run_item_trained(item);
+    gboolean steerable = vs_run_item_is_live(item);
+    gboolean start_afresh = g_set_object(&self->item, item) || steerable != self->steerable ||
+                            item->failed_orders != self->failed_orders;
     self->steerable = steerable;
+    self->failed_orders = item->failed_orders;
 
     for (GtkWidget *row = gtk_widget_get_first_child(self->sliders); row;
          row = gtk_widget_get_next_sibling(row)) {
         if (start_afresh)
             vs_slider_row_reset(VS_SLIDER_ROW(row));
-        if (settings)
-            vs_slider_row_follow(VS_SLIDER_ROW(row), settings);
+        if (!run)
+            continue;
+        const char *setting = gtk_widget_get_name(row);
+        vs_slider_row_follow(VS_SLIDER_ROW(row), run->settings, steerable);
+        vs_slider_row_show_share(VS_SLIDER_ROW(row), vs_run_share_of_weight(run, setting));
+        vs_widget_set_style(row, "alarm", is_advised(run, setting));
     }
-    gtk_widget_set_visible(self->sliders, settings != NULL);
-    gtk_widget_set_sensitive(self->sliders, steerable);
-    vs_label_show(self->hint, hint_text(phase));
-    g_autofree char *changes = changes_text(item->snapshot);
+    gtk_widget_set_visible(self->sliders, run != NULL);
+    vs_label_show(self->hint, steerable || !run
+                                  ? _("A change acts from the next step. Confirm a typed value "
+                                      "with Enter.")
+                                  : _("They change while a run trains. To try other values, "
+                                      "fork it."));
+    g_autofree char *changes = run ? vs_run_history_text(run) : NULL;
+    g_autofree char *notes = notes_text(item);
+    g_autofree char *all_settings = settings_text(run ? run->settings : NULL);
     vs_label_show(self->changes, changes);
-    vs_label_show(self->notes, item->notes);
-    g_autofree char *all_settings = settings_text(settings);
+    vs_label_show(self->notes, notes);
     vs_label_show(self->all_settings, all_settings);
 }
 
@@ -107,6 +111,7 @@ static void vs_tuning_panel_class_init(VsTuningPanelClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
     G_OBJECT_CLASS(klass)->dispose = vs_tuning_panel_dispose;
+    change_requested_signal = vs_signal_new(klass, "change-requested", 2);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("tuning-panel.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsTuningPanel, hint);
     gtk_widget_class_bind_template_child(widget_class, VsTuningPanel, sliders);

@@ -1,4 +1,6 @@
-/* A slider for each live setting of a run, with its notes, changes and other settings. */
+/* A slider for each live setting of a run, with its record, its notes and its other settings.
+ *
+ *   "change-requested"   void (VsTuningPanel *, const char *setting, const char *value) */
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,0 +1,126 @@
+#include "ui/train/run-history.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "ui/wording.h"
+
+char *vs_origin_text(const VsLineage *lineage)
+{
+    if (lineage->origin == VS_ORIGIN_NONE)
+        return NULL;
+    if (lineage->origin == VS_ORIGIN_REPLAY)
+        return g_strdup_printf(_("Replay of “%s”"), lineage->parent);
+    return lineage->step > 0
+               ? g_strdup_printf(_("Fork of “%s” at step %d"), lineage->parent, lineage->step)
+               : g_strdup_printf(_("Fork of “%s”"), lineage->parent);
+}
+
+/* Changes after the same step make one mark. */
+static void add_changes(const VsRunRecord *record, GArray *marks)
+{
+    g_autoptr(VsSettings) settings = vs_settings_copy(record->settings);
+    const VsChange *const *changes = (const VsChange *const *)record->changes->pdata;
+    int number = 0;
+    for (guint i = 0; i < record->changes->len;) {
+        int step = changes[i]->step;
+        g_autoptr(GString) label = g_string_new(NULL);
+        for (; i < record->changes->len && changes[i]->step == step; i++) {
+            const char *name = changes[i]->name;
+            if (!vs_settings_uses(settings, name))
+                continue;
+            g_string_append_printf(label, "%s%s %s → %s", label->len > 0 ? ", " : "",
+                                   vs_setting_title(name), vs_settings_text(settings, name),
+                                   changes[i]->text);
+            vs_settings_set(settings, name, changes[i]->text, NULL);
+        }
+        number++;
+        VsMark mark = {VS_MARK_CHANGE,
+                       step,
+                       VS_NO_STYLE,
+                       number,
+                       g_strdup(label->str),
+                       g_strdup_printf(_("%d. After step %d: %s"), number, step, label->str)};
+        g_array_append_val(marks, mark);
+    }
+}
+
+static void add_mark(GArray *marks, VsMarkKind kind, int step, char *label, char *text)
+{
+    g_array_append_vals(marks, &(VsMark){kind, step, VS_NO_STYLE, 0, label, text}, 1);
+}
+
+static void add_fork(const VsLineage *lineage, GArray *marks)
+{
+    if (lineage->origin == VS_ORIGIN_FORK)
+        add_mark(marks, VS_MARK_FORK, lineage->step, g_strdup(_("fork")), vs_origin_text(lineage));
+}
+
+static void add_checkpoints(const VsRunSnapshot *run, gboolean all, GArray *marks)
+{
+    for (guint i = 0; i < run->checkpoints->len; i++) {
+        int step = g_array_index(run->checkpoints, int, i);
+        if (step == run->measured->monitor->best_step)
+            add_mark(marks, VS_MARK_BEST, step, g_strdup_printf(_("best, %d"), step),
+                     g_strdup_printf(_("The best checkpoint, of step %d"), step));
+        else if (all)
+            add_mark(marks, VS_MARK_CHECKPOINT, step, g_strdup_printf("%d", step),
+                     g_strdup_printf(_("The checkpoint of step %d"), step));
+    }
+}
+
+static int compare_marks(gconstpointer first, gconstpointer second)
+{
+    return ((const VsMark *)first)->step - ((const VsMark *)second)->step;
+}
+
+void vs_run_add_marks(const VsRunSnapshot *run, int style, GArray *marks)
+{
+    guint first = marks->len;
+    add_checkpoints(run, style == VS_NO_STYLE, marks);
+    add_fork(&run->record->lineage, marks);
+    add_changes(run->record, marks);
+    for (guint i = first; style != VS_NO_STYLE && i < marks->len; i++) {
+        VsMark *mark = &g_array_index(marks, VsMark, i);
+        g_autofree char *text = mark->text;
+        mark->text = g_strdup_printf("%s · %s", run->name, text);
+        mark->style = style;
+    }
+    g_array_sort(marks, compare_marks);
+}
+
+void vs_run_add_preview_steps(const VsRunSnapshot *run, GArray *steps)
+{
+    for (guint i = 0; i < run->previews->len; i++)
+        g_array_append_val(steps, ((VsPreview *)run->previews->pdata[i])->step);
+}
+
+static char *warning_text(const VsWarning *warning)
+{
+    static const char *const titles[VS_TROUBLE_COUNT] = {
+        [VS_TROUBLE_COLLAPSE] = N_("the translations collapsed"),
+        [VS_TROUBLE_NEGATIVE] = N_("the translations were negatives"),
+        [VS_TROUBLE_DISCRIMINATOR] = N_("the discriminator had won"),
+    };
+    const char *title = _(titles[warning->trouble]);
+    return warning->ended
+               ? g_strdup_printf(_("From step %d to %d, %s"), warning->step, warning->ended, title)
+               : g_strdup_printf(_("At step %d, %s"), warning->step, title);
+}
+
+char *vs_run_history_text(const VsRunSnapshot *run)
+{
+    g_autoptr(GArray) events = vs_marks_new();
+    add_fork(&run->record->lineage, events);
+    add_changes(run->record, events);
+    const GArray *warnings = run->measured->monitor->warnings;
+    for (guint i = 0; i < warnings->len; i++) {
+        const VsWarning *warning = &g_array_index(warnings, VsWarning, i);
+        add_mark(events, VS_MARK_CHANGE, warning->step, NULL, warning_text(warning));
+    }
+    g_array_sort(events, compare_marks);
+
+    GString *text = g_string_new(events->len > 0 ? NULL : _("No changes yet"));
+    for (guint i = events->len; i-- > 0;)
+        g_string_append_printf(text, "%s\n", g_array_index(events, VsMark, i).text);
+    return g_strchomp(g_string_free(text, FALSE));
+}

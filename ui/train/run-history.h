@@ -1,0 +1,15 @@
+/* What has happened to a trained run, as marks and in words. Changes have the same numbers in both.
+ */
+#pragma once
+
+#include "app/project/run-watch.h"
+#include "ui/charts/marks.h"
+
+/* With a style, the run is one of several: its marks name it, and leave out plain checkpoints. */
+void vs_run_add_marks(const VsRunSnapshot *run, int style, GArray *marks);
+/* Adds the steps of its previews, as int. */
+void vs_run_add_preview_steps(const VsRunSnapshot *run, GArray *steps);
+/* A line for its fork and for each change and warning, newest first. */
+char *vs_run_history_text(const VsRunSnapshot *run);
+/* Such as "Fork of “first” at step 200", or NULL for a run that began by itself. */
+char *vs_origin_text(const VsLineage *lineage);

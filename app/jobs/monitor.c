@@ -36,6 +36,7 @@ struct VsMonitor {
     VsTermProbe *probe;
     VsProbeBudget budget;
     VsTracker *tracker;
+    char *tracked_size; /* the training size, to which it has scaled its frames */
     VsRecentLosses losses;
 };
 
@@ -149,6 +150,7 @@ void vs_monitor_free(VsMonitor *monitor)
 {
     g_clear_pointer(&monitor->tracker, vs_tracker_free);
     vs_run_monitor_free(monitor->record);
+    g_free(monitor->tracked_size);
     g_free(monitor);
 }
 
@@ -159,6 +161,9 @@ void vs_monitor_attach(VsMonitor *monitor, const VsMonitored *monitored)
         vs_engine_release(monitor->engine, (GDestroyNotify)vs_term_probe_free,
                           g_steal_pointer(&monitor->probe));
     monitor->of = monitored ? *monitored : (VsMonitored){0};
+    if (monitored &&
+        g_set_str(&monitor->tracked_size, vs_settings_text(monitored->settings, "size")))
+        g_clear_pointer(&monitor->tracker, vs_tracker_free);
     vs_monitor_note_change(monitor);
 }
 

@@ -234,6 +234,21 @@ static void test_resume_goes_back(void)
     g_assert_cmpuint(count_files("study/runs/a/pushes"), ==, 2);
 }
 
+static void test_fork_and_its_replay(void)
+{
+    make_study();
+    TRAIN("a", "--steps", "4", BRISK, "--set", "track_every=2", "--set", "checkpoint_every=2");
+    SUCCEED("train", "study", "--run", "b", "--from", "a", "--at", "2", "--size", "64x48");
+    g_assert_cmpfloat(tracked_at("b", 2)->figures[VS_TRACKED_LOOK_GAP], ==,
+                      tracked_at("a", 2)->figures[VS_TRACKED_LOOK_GAP]);
+    g_assert_cmpstr(monitor_of("b")->yardstick, ==, monitor_of("a")->yardstick);
+
+    /* This one changes its size in one sitting. */
+    SUCCEED("train", "study", "--run", "c", "--replay", "b");
+    g_assert_cmpfloat(tracked_at("c", 4)->figures[VS_TRACKED_LOOK_GAP], ==,
+                      tracked_at("b", 4)->figures[VS_TRACKED_LOOK_GAP]);
+}
+
 static void test_older_run_resumes(void)
 {
     make_study();
@@ -335,6 +350,7 @@ int main(int argc, char **argv)
     add_test("/monitor/segmenter-agrees-with-evaluate", test_segmenter_agrees_with_evaluate);
     add_test("/monitor/best-outlasts-worse", test_best_outlasts_worse);
     add_test("/monitor/resume-goes-back", test_resume_goes_back);
+    add_test("/monitor/fork-and-its-replay", test_fork_and_its_replay);
     add_test("/monitor/older-run-resumes", test_older_run_resumes);
     add_test("/monitor/collapse", test_collapse);
     add_test("/monitor/negative", test_negative);

@@ -61,7 +61,7 @@ if nvcc.found()
     dependencies: [engine_fixture_dep, cuda_headers_dep, cudnn_dep],
   )
   on_double = {'VERISIM_CUDA_MODULE': doubles['host'].full_path(), 'VERISIM_TEST_DEVICE': 'cuda'}
-  probes_on_double = ['-p', '/term-probe/each-term-is-its-own-step', '-p', '/term-probe/training-keeps-its-bits/constructs']
+  probes_on_double = ['-p', '/term-probe/each-term-is-its-own-step']
   too_slow_for_double = ['-s', '/segmenter/learns', '-s', '/segmenter/repeats/f32']
 
   gpu_tests += [

@@ -12,12 +12,13 @@
 
 #include <glib/gi18n-lib.h>
 
-static char *name, *place;
+static char *name, *replay, *place;
 static GStrv names;
 static gboolean resume;
 
 static const GOptionEntry adding_options[] = {
     VS_OPTION("run", &name, "NAME", N_("The run's name")),
+    VS_OPTION("replay", &replay, "RUN", N_("Train the record of this run or folder again")),
     VS_FLAG("resume", &resume, N_("Go on with a run that has begun")),
     G_OPTION_ENTRY_NULL,
 };
@@ -130,7 +131,7 @@ static void put_names(VsCall *call, const char *key, const GPtrArray *runs)
     vs_json_put_texts(call->json, key, (char *const *)runs->pdata, runs->len);
 }
 
-gboolean vs_queue_work(VsCall *call, const char *sweep, gboolean *whole, GError **error)
+gboolean vs_queue_work(VsCall *call, const char *sweep, GError **error)
 {
     g_autoptr(VsJob) job = vs_worker_job_new(call->engine, call->operands[0], sweep);
     g_autoptr(GError) cause = NULL;
@@ -140,7 +141,6 @@ gboolean vs_queue_work(VsCall *call, const char *sweep, gboolean *whole, GError 
     put_names(call, "finished", result->finished);
     put_names(call, "failed", result->failed);
     put_names(call, "stopped", result->stopped);
-    *whole = result->failed->len + result->stopped->len == 0;
     if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         return vs_fail(error, VS_ERROR_FAILED,
                        _("Stopped and saved. The same command goes on from here"));
@@ -156,6 +156,7 @@ static gboolean run_add(VsCall *call, GError **error)
     request.project = call->operands[0];
     request.run = name;
     request.resume = resume;
+    request.replay = replay;
     return vs_require(name, "--run NAME", error) && vs_queue_from_command(call, &request, error);
 }
 
@@ -166,11 +167,10 @@ static gboolean run_list(VsCall *call, GError **error)
 
 static gboolean run_worker(VsCall *call, GError **error)
 {
-    gboolean whole = FALSE;
-
-    return vs_queue_work(call, NULL, &whole, error) && vs_queue_say(call, NULL, error) &&
-           (whole || vs_fail(error, VS_ERROR_FAILED,
-                             _("Not all runs have finished. “queue retry” lets them wait again")));
+    return vs_queue_work(call, NULL, error) && vs_queue_say(call, NULL, error) &&
+           ((vs_answer_lacks(call, "failed") && vs_answer_lacks(call, "stopped")) ||
+            vs_fail(error, VS_ERROR_FAILED,
+                    _("Not all runs have finished. “queue retry” lets them wait again")));
 }
 
 static gboolean edit(VsCall *call, VsQueueAction action, guint to, GError **error)

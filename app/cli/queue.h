@@ -12,7 +12,12 @@ int vs_queue_main(GStrv words);
 /* Adds a run to the queue, and says so. */
 gboolean vs_queue_from_command(VsCall *call, const VsTrainRequest *request, GError **error);
 /* Works off the queue, or the entries of `sweep`, and puts `finished`, `failed` and `stopped` into
- * the answer. `whole` gets whether every run that it took has finished. */
-gboolean vs_queue_work(VsCall *call, const char *sweep, gboolean *whole, GError **error);
+ * the answer. */
+gboolean vs_queue_work(VsCall *call, const char *sweep, GError **error);
 /* Lists the entries, or with `sweep` those of its entries that are not finished. */
 gboolean vs_queue_say(VsCall *call, const char *sweep, GError **error);
+
+static inline gboolean vs_answer_lacks(const VsCall *call, const char *list)
+{
+    return json_array_get_length(json_object_get_array_member(call->json, list)) == 0;
+}

@@ -114,18 +114,18 @@ static gboolean report(VsCall *call, GError **error)
 
 static gboolean run(VsCall *call, GError **error)
 {
-    gboolean whole = TRUE;
-
     if (!vs_require(name, "--name NAME", error) ||
         (out && !vs_sweep_results_check_folder(out, error)) || !plan(call, error))
         return FALSE;
     if (only_queue)
         return vs_queue_say(call, name, error);
-    if ((!only_report && !vs_queue_work(call, name, &whole, error)) || !report(call, error) ||
+    if ((!only_report && !vs_queue_work(call, name, error)) || !report(call, error) ||
         !vs_queue_say(call, name, error))
         return FALSE;
-    return whole || vs_fail(error, VS_ERROR_FAILED,
-                            _("Not all runs have finished. The same command tries them again"));
+    /* Those that failed under another worker count too. */
+    return only_report || vs_answer_lacks(call, "entries") ||
+           vs_fail(error, VS_ERROR_FAILED,
+                   _("Not all runs have finished. With --name alone, “sweep” tries them again"));
 }
 
 const VsCommand vs_sweep_command = {

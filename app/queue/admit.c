@@ -175,19 +175,22 @@ static gboolean check_fork(const VsQueue *queue, VsEntry *entry, const VsTrainRe
                    source->step);
 }
 
-static gboolean check_replay(const VsQueue *queue, VsEntry *entry, GError **error)
+static gboolean check_replay(const VsQueue *queue, VsEntry *entry, const VsTrainRequest *request,
+                             GError **error)
 {
-    if (entry->from || entry->method || entry->preset || entry->settings[0])
+    if (entry->from)
         return vs_fail(error, VS_ERROR_INVALID_SETTING,
-                       _("A replay takes all of its settings from the record"));
+                       _("A run is a fork or a replay: give --from or --replay"));
 
     g_autoptr(VsSource) source = source_new(queue, entry->replay, error);
+    g_autoptr(VsSettings) settings =
+        source ? vs_replayed_settings(request, source->settings, error) : NULL;
 
-    if (source) {
-        g_set_str(&entry->replay, source->origin);
-        entry->awaits_origin = source->awaited;
-    }
-    return source != NULL;
+    if (!settings)
+        return FALSE;
+    g_set_str(&entry->replay, source->origin);
+    entry->awaits_origin = source->awaited;
+    return TRUE;
 }
 
 static gboolean check_new(const VsQueue *queue, VsEntry *entry, const VsTrainRequest *request,
@@ -202,7 +205,7 @@ static gboolean check_new(const VsQueue *queue, VsEntry *entry, const VsTrainReq
     if (entry->at && !entry->from)
         return vs_fail(error, VS_ERROR_INVALID_SETTING, _("--at needs --from RUN"));
     if (entry->replay)
-        return check_replay(queue, entry, error);
+        return check_replay(queue, entry, request, error);
     if (entry->from)
         return check_fork(queue, entry, request, error);
 

@@ -167,14 +167,35 @@ static void test_forks_wait_for_their_parents(void)
     ADD("parent", "--steps", "3");
     SUCCEED("queue", "add", "study", "--run", "fork", "--from", "parent", "--steps", "5", "--set",
             "lambda_ss=1");
-    SUCCEED("queue", "move", "study", "--run", "fork");
-    assert_states(SUCCEED(WORK), "fork:finished parent:finished");
+    SUCCEED("queue", "add", "study", "--run", "again", "--replay", "fork");
+    SUCCEED("queue", "move", "study", "--run", "again", "--run", "fork");
+    assert_states(SUCCEED(WORK), "again:finished fork:finished parent:finished");
+    g_assert_cmpstr(MODEL("again"), ==, MODEL("fork"));
     SUCCEED("train", "study", "--run", "direct", "--from", "parent", "--steps", "5", "--set",
             "lambda_ss=1");
     g_assert_cmpstr(MODEL("fork"), ==, MODEL("direct"));
 
     SUCCEED("queue", "add", "study", "--run", "fork", "--resume", "--steps", "6");
     assert_count(find_entry(SUCCEED(WORK), "entries", "run", "fork"), "steps_done", 6);
+}
+
+static void test_lost_gpu_fails_no_run(void)
+{
+    const char *module = g_getenv("VERISIM_CUDA_DOUBLE");
+
+    if (!module) {
+        g_test_skip("This build has no stand-in for a GPU");
+        return;
+    }
+    make_study();
+    ADD("a", "--steps", "4");
+    ADD("b", "--steps", "1");
+    assert_ending(wait_for(start_under(WORDS("env", text_of("VERISIM_CUDA_MODULE=%s", module),
+                                             "VERISIM_DOUBLE_FAULT=cudaGraphLaunch:2"),
+                                       WORDS(WORK, "--device", "cuda"), NULL)),
+                  1, WORDS("The GPU was lost"));
+    assert_states(LIST, "a:interrupted b:waiting");
+    assert_states(SUCCEED(WORK, "--device", "cpu"), "a:finished b:finished");
 }
 
 static void test_workers_share(void)
@@ -243,6 +264,7 @@ int main(int argc, char **argv)
     add_test("/queue/failure-stops-nothing", test_failure_stops_nothing);
     add_test("/queue/stopped-run-is-set-aside", test_stopped_run_is_set_aside);
     add_test("/queue/forks-wait-for-their-parents", test_forks_wait_for_their_parents);
+    add_test("/queue/lost-gpu-fails-no-run", test_lost_gpu_fails_no_run);
     add_test("/queue/workers-share", test_workers_share);
     add_test("/queue/deadly-run-yields", test_deadly_run_yields);
     return g_test_run();

@@ -278,6 +278,8 @@ void vs_queue_model_start(VsQueueModel *self)
 
 void vs_queue_model_stop(VsQueueModel *self)
 {
+    if (!self->wanted && !self->worker)
+        return;
     self->wanted = FALSE;
     self->stopping = self->worker != NULL;
     if (self->worker)

@@ -18,6 +18,7 @@ typedef struct {
     const char *first_project_folder;
     GHashTable *by_name, *by_pixels; /* text to an array of VsFrame */
     GHashTable *used;
+    GPtrArray *unknown; /* the frames of an older project that are not yet in `by_pixels` */
 } Search;
 
 /* Every frame's object, or NULL where the file has something else. */
@@ -37,6 +38,14 @@ static GPtrArray *list_entries(JsonObject *document, VsDomainKind domain)
 static char *print_fingerprint(guint64 fingerprint)
 {
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x", fingerprint);
+}
+
+/* NULL if the picture cannot be read. */
+static char *read_fingerprint(const char *path)
+{
+    g_autoptr(VsImage) image = path ? vs_image_read(path, NULL) : NULL;
+
+    return image ? print_fingerprint(vs_image_fingerprint(image)) : NULL;
 }
 
 static gboolean has_size(const char *path, JsonObject *file)
@@ -112,6 +121,30 @@ static const VsFrame *choose(const Search *search, JsonObject *entry, const char
     return best;
 }
 
+static void learn_pixels(const Search *search)
+{
+    for (guint i = 0; i < search->unknown->len; i++) {
+        VsFrame *frame = search->unknown->pdata[i];
+        g_autofree char *fingerprint = read_fingerprint(frame->image_path);
+
+        if (fingerprint)
+            add_to_index(search->by_pixels, fingerprint, frame);
+    }
+    g_ptr_array_set_size(search->unknown, 0);
+}
+
+static const VsFrame *find_frame(const Search *search, JsonObject *entry, const char *path)
+{
+    gboolean has_fingerprint = vs_json_text(entry, FINGERPRINT) != NULL;
+    const VsFrame *frame = has_fingerprint ? choose(search, entry, path, TRUE) : NULL;
+
+    frame = frame ? frame : choose(search, entry, path, FALSE);
+    if (frame || !has_fingerprint || search->unknown->len == 0)
+        return frame;
+    learn_pixels(search);
+    return choose(search, entry, path, TRUE);
+}
+
 static void point_at(JsonObject *entry, const VsFrame *frame, gboolean with_mask)
 {
     g_autofree char *fingerprint = print_fingerprint(frame->fingerprint);
@@ -141,9 +174,7 @@ static gboolean place(const Search *search, JsonObject *entry)
         vs_json_put_path(mask, "path", mask_path);
     places->frames++;
 
-    const VsFrame *frame =
-        vs_json_text(entry, FINGERPRINT) ? choose(search, entry, image_path, TRUE) : NULL;
-    frame = frame ? frame : choose(search, entry, image_path, FALSE);
+    const VsFrame *frame = find_frame(search, entry, image_path);
     if (frame) {
         /* The project may have taken other masks for a frame since. */
         gboolean mask_stays =
@@ -164,11 +195,16 @@ static gboolean remove_names(JsonObject *entry, VsDomainKind domain, guint numbe
     g_autofree char *image = g_strdup_printf("/%s frame %u", vs_domain_name(domain), number);
     g_autofree char *mask = g_strdup_printf("/%s mask %u", vs_domain_name(domain), number);
 
-    if (!vs_json_text(entry, FINGERPRINT))
-        return vs_fail(error, VS_ERROR_BAD_INPUT,
-                       _("The project does not know the pixels of %s, which the run learned from. "
-                         "Add its folder again"),
-                       vs_file_label(path));
+    if (!vs_json_text(entry, FINGERPRINT)) {
+        g_autofree char *fingerprint =
+            has_size(path, vs_json_object(entry, "image")) ? read_fingerprint(path) : NULL;
+
+        if (!fingerprint)
+            return vs_fail(error, VS_ERROR_BAD_INPUT,
+                           _("%s, which the run learned from, is gone or has changed"),
+                           vs_file_label(path));
+        json_object_set_string_member(entry, FINGERPRINT, fingerprint);
+    }
     vs_json_put_path(vs_json_object(entry, "image"), "path", image);
     if (vs_json_object(entry, "mask"))
         vs_json_put_path(vs_json_object(entry, "mask"), "path", mask);
@@ -184,6 +220,7 @@ static gboolean place_domain(Search search, JsonObject *document, VsDomainKind d
     g_autoptr(GHashTable) by_name = search.by_name = new_index();
     g_autoptr(GHashTable) by_pixels = search.by_pixels = new_index();
     g_autoptr(GHashTable) used = search.used = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) unknown = search.unknown = g_ptr_array_new();
 
     for (guint i = 0; i < frames->len; i++) {
         VsFrame *frame = frames->pdata[i];
@@ -192,6 +229,8 @@ static gboolean place_domain(Search search, JsonObject *document, VsDomainKind d
         add_to_index(by_name, vs_path_name(frame->image_path), frame);
         if (frame->fingerprint)
             add_to_index(by_pixels, fingerprint, frame);
+        else
+            g_ptr_array_add(unknown, frame);
     }
     for (guint i = 0; i < entries->len; i++) {
         if (!place(&search, entries->pdata[i]))
@@ -227,8 +266,7 @@ static char *changed_file(JsonObject *entry)
     const char *recorded = vs_json_text(entry, FINGERPRINT);
     g_autofree char *image_path = vs_json_path(image, "path");
     g_autofree char *mask_path = vs_json_path(mask, "path");
-    g_autoptr(VsImage) pixels = recorded && image_path ? vs_image_read(image_path, NULL) : NULL;
-    g_autofree char *found = pixels ? print_fingerprint(vs_image_fingerprint(pixels)) : NULL;
+    g_autofree char *found = recorded ? read_fingerprint(image_path) : NULL;
 
     if (recorded ? g_strcmp0(found, recorded) != 0 : !has_size(image_path, image))
         return g_steal_pointer(&image_path);

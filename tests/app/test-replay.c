@@ -5,6 +5,7 @@
 #include "engine/base/file.h"
 
 #include <glib/gstdio.h>
+#include <sqlite3.h>
 
 #define REPLAYING(project, run, record) "train", project, "--run", run, "--replay", record
 #define REPLAY(...) vs_json_object(SUCCEED(REPLAYING(__VA_ARGS__)), "replay")
@@ -68,6 +69,31 @@ static void test_published_record(void)
     SUCCEED("add", "reader", "--real", "video");
     g_assert_true(vs_json_is_true(REPLAY("reader", "b", "paper"), "same"));
     g_assert_cmpstr(fingerprint("reader/runs/b/model.safetensors"), ==, MODEL("a"));
+}
+
+/* A project from before there were fingerprints. */
+static void forget_pixels(const char *path)
+{
+    sqlite3 *database = NULL;
+
+    g_assert_cmpint(sqlite3_open(path, &database), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_exec(database, "UPDATE frames SET fingerprint = 0", NULL, NULL, NULL),
+                    ==, SQLITE_OK);
+    sqlite3_close(database);
+}
+
+static void test_record_of_an_older_project(void)
+{
+    make_study();
+    forget_pixels("study/project.db");
+    TRAIN("a", "--steps", "2");
+    SUCCEED("record", "study", "--run", "a", "--out", "paper");
+    g_assert_true(vs_json_is_true(REPLAY("study", "b", "paper"), "same"));
+
+    cut_in_half("camera/images/000001.png");
+    FAIL(WORDS("camera/images/000001.png", "changed"), "record", "study", "--run", "a", "--out",
+         "late");
+    g_assert_false(exists("late"));
 }
 
 static void test_bare_record(void)
@@ -149,6 +175,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     add_test("/replay/extended-run", test_extended_run);
     add_test("/replay/published-record", test_published_record);
+    add_test("/replay/record-of-an-older-project", test_record_of_an_older_project);
     add_test("/replay/bare-record", test_bare_record);
     add_test("/replay/says-what-differs", test_says_what_differs);
     add_test("/replay/resumed-replay", test_resumed_replay);

@@ -4,8 +4,10 @@
 #include "tests/app/driver.h"
 
 #define MODEL(run) fingerprint("study/runs/" run "/model.safetensors")
+/* For the runs whose shares and scores no test looks at. */
+#define UNWATCHED "--set", "probe_percent=0", "--set", "track_every=0"
 /* A run that goes on until it is stopped. */
-#define ENDLESS TINY_SETTINGS, "--steps", "1000000", "--set", "checkpoint_every=1000000"
+#define ENDLESS TINY_SETTINGS, UNWATCHED, "--steps", "1000000", "--set", "checkpoint_every=1000000"
 #define STEER(run, ...) step_of(SUCCEED("steer", "study", "--run", run, __VA_ARGS__))
 
 int step_of(JsonObject *answer);

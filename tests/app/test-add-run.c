@@ -81,6 +81,10 @@ static void test_refresh(void)
     g_assert_cmpstr(fingerprint(HERE "/checkpoints"), ==, fingerprint("a/checkpoints"));
 
     SUCCEED(ADDING("study/runs/a"));
+    g_assert_cmpstr(fingerprint(HERE "/best.safetensors"), ==, fingerprint("a/best.safetensors"));
+    g_assert_cmpstr(fingerprint(HERE "/pushes"), ==, fingerprint("a/pushes"));
+    assert_count(find_entry(SUCCEED("runs", "laptop"), "runs", "name", "a"), "best",
+                 vs_json_count(find_entry(SUCCEED("runs", "study"), "runs", "name", "a"), "best"));
     assert_same_curves(HERE, "study/runs/a", 10);
     g_assert_cmpstr(fingerprint("laptop/project.db"), ==, database);
     g_assert_cmpstr(fingerprint("laptop/objects"), ==, objects);
@@ -98,7 +102,7 @@ static void test_nothing_here_is_lost(void)
     FAIL(WORDS("step 8 here", "step 6"), ADDING("a"));
     EXTEND("study", "12");
     FAIL(WORDS("another way"), ADDING("study/runs/a"));
-    TRAIN("b", "--steps", "9");
+    TRAIN("b", UNWATCHED, "--steps", "9");
     FAIL(WORDS("different run", "--run"), ADDING("study/runs/b"), "--run", "a");
     FAIL(WORDS("never changed"), ADDING(HERE));
     FAIL(WORDS("config.json"), ADDING("study"));

@@ -39,7 +39,7 @@ static const char *column_of(const GPtrArray *rows, const char *column)
 static void test_every_step_once(void)
 {
     make_study();
-    TRAIN("a", "--steps", "4", "--set", "checkpoint_every=2");
+    TRAIN("a", UNWATCHED, "--steps", "4", "--set", "checkpoint_every=2");
     SUCCEED(CURVES("--out", "new/curves.csv"));
 
     /* A rollback to step 2, which then goes another way. */
@@ -78,8 +78,7 @@ static void test_several_runs(void)
 {
     make_study();
     TRAIN("=a, \"b\"", "--steps", "2");
-    TRAIN("c", "--steps", "1", "--method", "cut+scc", "--set", "probe_percent=0", "--set",
-          "track_every=0");
+    TRAIN("c", "--steps", "1", "--method", "cut+scc", UNWATCHED);
     measure_by_hand("study/runs/=a, \"b\"");
     assert_count(SUCCEED(CURVES("--out", "all.csv")), "runs", 2);
 
@@ -97,7 +96,7 @@ static void test_refusals(void)
 {
     make_study();
     FAIL(WORDS("no trained run"), CURVES("--out", "a.csv"));
-    TRAIN("a", "--steps", "1");
+    TRAIN("a", UNWATCHED, "--steps", "1");
     put_file("mine.csv", "patient,age\n", -1);
     put_file("logs/a/events.out.tfevents.1.host", "", 0);
     const char *before = fingerprint(".");

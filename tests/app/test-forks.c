@@ -39,7 +39,7 @@ static void test_unchanged_fork_equals_parent(void)
 static void test_fork_outlives_its_parent(void)
 {
     make_study();
-    TRAIN("a", "--steps", "4", OFTEN);
+    TRAIN("a", "--steps", "4", OFTEN, UNWATCHED);
     SUCCEED("train", "study", "--run", "a", "--resume", "--steps", "8", "--set", "lambda_gan=2");
 
     Ending ending = VERISIM(FORKING("b", "a", "--at", "2", "--steps", "5", "--seed", "7"));
@@ -58,7 +58,7 @@ static void test_fork_outlives_its_parent(void)
 
     /* Another run that takes the name is not the parent. */
     g_assert_true(vs_file_remove("study/runs/a", NULL) && vs_file_remove("study/runs/b", NULL));
-    TRAIN("b", "--steps", "1");
+    TRAIN("b", "--steps", "1", UNWATCHED);
     assert_count(find_entry(SUCCEED("runs", "study"), "runs", "name", "c"), "depth", 0);
     SUCCEED("train", "study", "--run", "again", "--replay", "c");
     g_assert_cmpstr(MODEL("again"), ==, MODEL("c"));
@@ -68,15 +68,17 @@ static void test_fork_outlives_its_parent(void)
 static void test_best_checkpoint(void)
 {
     make_study();
-    TRAIN("a", "--steps", "6", OFTEN);
-    g_autoptr(VsRunMonitor) monitor = vs_run_monitor_read("study/runs/a");
-
-    monitor->best_step = 0;
-    g_assert_true(vs_run_monitor_write(monitor, "study/runs/a", NULL));
+    TRAIN("a", "--steps", "1", UNWATCHED);
     FAIL(WORDS("no best checkpoint"), FORKING("b", "a", "--at", "best"));
-    monitor->best_step = 4;
-    g_assert_true(vs_run_monitor_write(monitor, "study/runs/a", NULL));
-    assert_count(FORK("b", "a", "--at", "best"), "resumed_from", 4);
+    SUCCEED("train", "study", "--run", "a", "--resume", "--steps", "4", "--set", "track_every=1");
+
+    g_autoptr(VsRunMonitor) parent = vs_run_monitor_read("study/runs/a");
+    const char *best = text_of("%d", parent->best_step);
+    g_assert_true(vs_json_is_true(FORK("b", "a", "--at", "best", "--steps", best), "finished"));
+    g_assert_cmpstr(MODEL("b"), ==, fingerprint("study/runs/a/best.safetensors"));
+
+    g_autoptr(VsRunMonitor) fork = vs_run_monitor_read("study/runs/b");
+    g_assert_cmpint(fork->tracked->len, ==, parent->best_step - 1);
 }
 
 static void test_fork_of_a_run_in_training(void)
@@ -102,7 +104,7 @@ static void test_fork_of_a_run_in_training(void)
 static void test_refusals(void)
 {
     make_study();
-    TRAIN("a", "--steps", "4", OFTEN);
+    TRAIN("a", "--steps", "4", OFTEN, UNWATCHED);
 
     MISUSE("generator_width from 4 to 8", FORKING("b", "a", "--set", "generator_width=8"));
     MISUSE("method from constructs to cut", FORKING("b", "a", "--method", "cut"));
@@ -134,9 +136,12 @@ static char *describe_state(VsBackend *backend, const VsSettings *settings)
 {
     g_autoptr(VsStore) store = vs_store_new(backend, 0);
     g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
-    int classes = vs_settings_switch(settings, "mask_guidance") ? 3 : 0;
+    const VsTrainingData data = {.shared_classes =
+                                     vs_settings_switch(settings, "mask_guidance") ? 3 : 0,
+                                 .label_classes = 4,
+                                 .lessons.count = 1};
     g_autoptr(VsRecipe) recipe =
-        vs_recipe_new(settings, vs_loader_pictures(graph, settings, classes));
+        vs_recipe_new(settings, vs_loader_pictures(graph, settings, &data));
     g_autoptr(GPtrArray) lines = g_ptr_array_new_null_terminated(1, g_free, TRUE);
 
     for (guint i = 0; i < store->blocks->len; i++) {

@@ -13,7 +13,7 @@
 static void make_extended_run(void)
 {
     make_study();
-    TRAIN("a", "--steps", "4", "--set", "checkpoint_every=2");
+    TRAIN("a", UNWATCHED, "--steps", "4", "--set", "checkpoint_every=2");
     SUCCEED("train", "study", "--run", "a", "--resume", "--steps", "7", "--set", "lambda_ss=1");
 }
 
@@ -86,7 +86,7 @@ static void test_record_of_an_older_project(void)
 {
     make_study();
     forget_pixels("study/project.db");
-    TRAIN("a", "--steps", "2");
+    TRAIN("a", UNWATCHED, "--steps", "2");
     SUCCEED("record", "study", "--run", "a", "--out", "paper");
     g_assert_true(vs_json_is_true(REPLAY("study", "b", "paper"), "same"));
 
@@ -109,7 +109,7 @@ static void test_bare_record(void)
 static void test_says_what_differs(void)
 {
     make_study();
-    TRAIN("a", "--steps", "3", "--precision", "f32");
+    TRAIN("a", UNWATCHED, "--steps", "3", "--precision", "f32");
 
     Ending ending = wait_for(start_under(WORDS("env", "OMP_NUM_THREADS=2"),
                                          WORDS(REPLAYING("study", "threads", "a")), NULL));

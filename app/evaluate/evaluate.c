@@ -88,10 +88,15 @@ VsReport *vs_measure_candidates(VsJob *job, VsEngine *engine, const char *projec
     vs_add_edge_viewer(evaluation, viewers);
     if (!vs_engine_info(engine, NULL, error) ||
         !vs_add_consistency_viewer(evaluation, viewers, error) ||
-        !vs_add_realism_viewer(evaluation, viewers, error) ||
-        !vs_viewers_run(evaluation, viewers, error))
+        !vs_add_realism_viewer(evaluation, viewers, error))
         return NULL;
-    return vs_report_ref(sign_report(evaluation));
+
+    const VsScoreTable *realism = vs_report_table(evaluation->report, "realism");
+
+    if (!realism || !realism->protocol)
+        vs_add_look_viewer(evaluation, viewers);
+    return vs_viewers_run(evaluation, viewers, error) ? vs_report_ref(sign_report(evaluation))
+                                                      : NULL;
 }
 
 static VsReport *evaluate(VsJob *job, const Request *request, GError **error)

@@ -8,6 +8,7 @@ evaluate_sources = files(
   'evaluate.c',
   'evaluation.c',
   'examples.c',
+  'looks.c',
   'options.c',
   'realism.c',
   'report-csv.c',

@@ -22,7 +22,9 @@ struct VsViewer {
 /* Each adds its table, and a viewer to `viewers` unless the table says what is missing. */
 gboolean vs_add_consistency_viewer(VsEvaluation *evaluation, GPtrArray *viewers, GError **error);
 gboolean vs_add_realism_viewer(VsEvaluation *evaluation, GPtrArray *viewers, GError **error);
+/* These two need neither masks nor a network. The second needs real frames, or adds nothing. */
 void vs_add_edge_viewer(VsEvaluation *evaluation, GPtrArray *viewers);
+void vs_add_look_viewer(VsEvaluation *evaluation, GPtrArray *viewers);
 
 /* An array that owns its viewers. */
 GPtrArray *vs_viewers_new(void);

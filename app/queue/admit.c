@@ -100,18 +100,22 @@ static gboolean find_step(VsSource *source, const char *folder, const char *at, 
                    vs_file_label(source->origin), at);
 }
 
-static VsSource *source_new(const VsQueue *queue, const char *origin, GError **error)
+static VsSource *source_new(const VsQueue *queue, const char *typed, GError **error)
 {
-    g_autoptr(VsSource) source = g_new0(VsSource, 1);
+    g_autofree char *origin = lasting_origin(queue, typed);
+    g_autofree char *folder = vs_origin_folder(queue->project_folder, origin);
+    const VsEntry *entry = vs_queue_find(queue, origin);
+    VsSettings *settings = final_settings(queue, origin, G_MAXINT64, error);
 
-    source->origin = lasting_origin(queue, origin);
-    source->settings = final_settings(queue, source->origin, G_MAXINT64, error);
+    if (!settings)
+        return NULL;
 
-    g_autofree char *folder = vs_origin_folder(queue->project_folder, source->origin);
-    const VsEntry *entry = vs_queue_find(queue, source->origin);
+    const VsSource source = {.origin = g_steal_pointer(&origin),
+                             .settings = settings,
+                             .awaited =
+                                 (entry && vs_entry_is_pending(entry)) || vs_run_is_locked(folder)};
 
-    source->awaited = (entry && vs_entry_is_pending(entry)) || vs_run_is_locked(folder);
-    return source->settings ? g_steal_pointer(&source) : NULL;
+    return g_memdup2(&source, sizeof source);
 }
 
 VsSource *vs_source_find(const VsQueue *queue, const char *origin, const char *at, GError **error)

@@ -175,10 +175,10 @@ static Scale fit_scale(const Plot *plot, const VsScoreRow *measure, double pixel
     const double room = fmax((high - low) / 10, fmax(fabs(high) / 200, 1e-6));
     const double rough = (high - low + (2 * room)) / fmax(pixels / PIXELS_PER_TICK, 3);
     const double unit = pow(10, floor(log10(rough)));
-    const double multiple = rough / unit;
+    static const double rounds[] = {1, 2, 5, 10};
+    const int nearest = (rough >= 1.5 * unit) + (rough >= 3 * unit) + (rough >= 7 * unit);
 
-    return (Scale){low - room, high + room,
-                   unit * (multiple < 1.5 ? 1 : (multiple < 3 ? 2 : (multiple < 7 ? 5 : 10)))};
+    return (Scale){low - room, high + room, unit * rounds[nearest]};
 }
 
 static double x_of(const Plot *plot, double value)

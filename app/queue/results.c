@@ -63,7 +63,7 @@ static int compare_values(const char *first, const char *second)
 
     const double difference = g_ascii_strtod(first, NULL) - g_ascii_strtod(second, NULL);
 
-    return difference > 0 ? 1 : (difference < 0 ? -1 : strverscmp(first, second));
+    return difference != 0 ? (difference > 0) - (difference < 0) : strverscmp(first, second);
 }
 
 static int compare_groups(gconstpointer first, gconstpointer second, gpointer data)
@@ -264,6 +264,8 @@ VsSweepResults *vs_sweep_results_new(VsSweep *sweep, VsReport *report)
 
     self->consistency = by_labels ? by_labels : by_edges;
     self->realism = take_measures(self, "realism");
+    if (!self->realism)
+        self->realism = take_measures(self, "looks");
     form_groups(self);
     find_unbeaten(self);
     summarise(self);

@@ -254,9 +254,26 @@ static void test_without_real_masks(void)
         answer_of(VERISIM(SWEEP("--method", "cut+vgg,constructs", BRIEF, "--json")), 1);
     assert_text(answer, "split", "train");
     assert_text(answer, "consistency_measure", "edge_correlation");
-    assert_text(answer, "realism_measure", NULL);
+    assert_text(answer, "realism_measure", "look_distance");
+    g_assert_cmpfloat(figure_of(answer, "constructs-seed=0", "realism"), >, 0);
     g_assert_cmpfloat(fabs(figure_of(answer, "constructs-seed=0", "consistency")), <, 1);
     assert_text(find_entry(answer, "entries", "run", "vgg-seed=0"), "state", "failed");
+}
+
+/* Renders that are the real frames themselves are as real and as consistent as can be. */
+static void test_perfect_baseline(void)
+{
+    vs_test_hide_weights();
+    make_folders();
+    g_assert_true(vs_file_remove("plain/masks", NULL));
+    for (int i = 0; i < STUDY_FRAMES; i++)
+        copy_file(text_of("plain/images/%06d.png", i), text_of("same/%06d.png", i));
+    SUCCEED("new", "study", "--synthetic", "plain", "--real", "same");
+
+    JsonObject *baseline = vs_json_object(SUCCEED(SWEEP(BRIEF)), "untranslated");
+
+    g_assert_cmpfloat_with_epsilon(json_object_get_double_member(baseline, "consistency"), 1, 1e-6);
+    g_assert_cmpfloat_with_epsilon(json_object_get_double_member(baseline, "realism"), 0, 1e-9);
 }
 
 static void test_forks_after_a_kill(void)
@@ -291,6 +308,7 @@ int main(int argc, char **argv)
     add_test("/sweep/figures", test_figures);
     add_test("/sweep/command", test_command);
     add_test("/sweep/without-real-masks", test_without_real_masks);
+    add_test("/sweep/perfect-baseline", test_perfect_baseline);
     add_test("/sweep/forks-after-a-kill", test_forks_after_a_kill);
     return g_test_run();
 }

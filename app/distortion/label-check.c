@@ -68,7 +68,7 @@ VsLabelCheck *vs_label_check_new(VsJob *job, VsEngine *engine, const char *proje
     const VsNumbering *numbering = segmenter->lessons->numbering;
     const int classes = (int)numbering->classes->len;
     const VsSize map_size = vs_distortion_size(middle->size);
-    g_autoptr(VsLabelCheck) check = g_new(VsLabelCheck, 1);
+    VsLabelCheck *check = g_new(VsLabelCheck, 1);
 
     *check = (VsLabelCheck){
         .court = {job, engine, &vs_alone, numbering, classes, 2, vs_features_size(middle->size),
@@ -80,13 +80,17 @@ VsLabelCheck *vs_label_check_new(VsJob *job, VsEngine *engine, const char *proje
         .no_calibration = vs_calibration_new(classes, VS_STRUCTURE_MEASURES, VS_SOUND_FRAMES, 0),
     };
     vs_calibration_finish(check->no_calibration);
-    for (guint i = 0; i < frames->len; i++) {
-        if (!read_masks(check, frames->pdata[i], error))
-            return NULL;
-    }
-    check->signal = vs_segmenter_signal_of(&check->court, g_steal_pointer(&segmenter),
-                                           CALIBRATION_FRAMES, error);
-    return check->signal ? g_steal_pointer(&check) : NULL;
+
+    guint read = 0;
+
+    while (read < frames->len && read_masks(check, frames->pdata[read], error))
+        read++;
+    if (read == frames->len)
+        check->signal = vs_segmenter_signal_of(&check->court, g_steal_pointer(&segmenter),
+                                               CALIBRATION_FRAMES, error);
+    if (!check->signal)
+        g_clear_pointer(&check, vs_label_check_free);
+    return check;
 }
 
 void vs_label_check_free(VsLabelCheck *check)

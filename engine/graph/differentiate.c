@@ -53,7 +53,11 @@ GPtrArray *vs_graph_gradients(VsGraph *graph, VsValue *loss, const char *const *
 
     const guint count = loss->index + 1;
     gboolean *varies = mark_varying(graph, count, blocks);
-    VsValue **gradients = g_new0(VsValue *, count);
+    GPtrArray *all = g_ptr_array_new();
+
+    g_ptr_array_set_size(all, (int)count);
+
+    VsValue **gradients = (VsValue **)all->pdata;
 
     pass_back(graph, gradients, loss, vs_constant(graph, 1.0F));
     for (guint i = count; i-- > 0;) {
@@ -77,7 +81,7 @@ GPtrArray *vs_graph_gradients(VsGraph *graph, VsValue *loss, const char *const *
     }
     graph->shared_from = G_MAXUINT;
     g_free(varies);
-    return g_ptr_array_new_take((gpointer *)gradients, count, NULL);
+    return all;
 }
 
 void vs_graph_differentiate(VsGraph *graph, VsValue *loss, const char *const *blocks)

@@ -157,9 +157,10 @@ static gboolean allocate(VsProgram *program, GError **error)
            vs_fail(error, VS_ERROR_NO_MEMORY, _("Not enough memory for the pictures"));
 }
 
-static VsProgram *compile(const VsGraph *graph, guint8 *loan, gsize bytes_on_loan, GError **error)
+static VsProgram *compile(const VsGraph *graph, const VsProgram *lender, GError **error)
 {
-    g_autoptr(VsSchedule) schedule = vs_schedule_new(graph, bytes_on_loan, error);
+    g_autoptr(VsSchedule) schedule =
+        vs_schedule_new(graph, lender ? lender->arena_bytes : 0, error);
 
     if (!schedule)
         return NULL;
@@ -172,7 +173,7 @@ static VsProgram *compile(const VsGraph *graph, guint8 *loan, gsize bytes_on_loa
         .prelude = {g_array_new(FALSE, FALSE, sizeof(VsCommand)), NULL},
         .body = {g_array_new(FALSE, FALSE, sizeof(VsCommand)), NULL},
         .writes_state = schedule->writes_state,
-        .borrowed = loan,
+        .borrowed = lender ? lender->arena : NULL,
         .borrowed_bytes = schedule->borrowed_bytes,
         .arena_bytes = schedule->arena_bytes - MIN(schedule->borrowed_bytes, schedule->arena_bytes),
         .input_bytes = schedule->input_bytes,
@@ -198,13 +199,13 @@ static VsProgram *compile(const VsGraph *graph, guint8 *loan, gsize bytes_on_loa
 
 VsProgram *vs_program_compile(const VsGraph *graph, GError **error)
 {
-    return compile(graph, NULL, 0, error);
+    return compile(graph, NULL, error);
 }
 
 VsProgram *vs_program_compile_within(const VsGraph *graph, const VsProgram *lender, GError **error)
 {
     g_assert(lender->writes_state);
-    return compile(graph, lender->arena, lender->arena_bytes, error);
+    return compile(graph, lender, error);
 }
 
 void *vs_program_input(VsProgram *program, const char *name)

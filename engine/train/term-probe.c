@@ -238,15 +238,17 @@ VsProbeReading *vs_term_probe_read(VsTermProbe *probe, int steps_done, guint fra
 {
     const guint count = MIN(frames, probe->sources->len);
     const guint batches = (count + probe->batch - 1) / probe->batch;
-    g_autoptr(VsProbeReading) reading = new_reading(probe);
+    VsProbeReading *reading = new_reading(probe);
 
     vs_recipe_prepare(probe->recipe, probe->program, steps_done);
     for (guint first = 0; first < count; first += probe->batch) {
         for (guint item = 0; item < probe->batch; item++)
             show(probe, item, (first + item) % probe->sources->len);
-        if (!vs_program_run(probe->program, error))
+        if (!vs_program_run(probe->program, error)) {
+            vs_probe_reading_free(reading);
             return NULL;
+        }
         collect(probe, first, count, batches, reading);
     }
-    return g_steal_pointer(&reading);
+    return reading;
 }

@@ -1,7 +1,8 @@
 """Times what is measured beside training, as shares of a run, and holds them within their limits.
 
 It trains once in PROJECT, and removes that run again. Tracking costs most where the project has a
-segmenter. A `paper` run needs some 500 steps before it can afford a whole probe.
+segmenter, whose calibration only a whole `quick` run repays. A run needs some 500 steps before it
+can afford a whole probe.
 """
 
 import argparse
@@ -34,7 +35,7 @@ def main(verisim: Path, project: Path, options: list[str]) -> int:
     for duty, points in (("probing", "shares"), ("tracking", "tracked")):
         spent = monitor[f"{duty}_seconds"]
         share = spent / monitor["training_seconds"]
-        print(f"  {duty:9}{len(monitor[points]):4} times{spent:8.1f} s{share:7.1%} of the steps' time")
+        print(f"  {duty:9}{len(monitor[points]):4} times{spent:8.1f} s{share:7.1%} of the steps")
         if share > LIMITS[duty]:
             missed.append(duty)
     print(f"MISSED: {', '.join(missed)}" if missed else "Both are within their limits.")

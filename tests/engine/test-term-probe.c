@@ -242,9 +242,9 @@ static VsPlanes *push_of_ss(VsBackend *backend, const VsSettings *settings)
 
     for (gsize i = 0; i < vs_shape_count(shape); i++) {
         const gsize row = i / 3 / MAP_SIDE;
+        const guint8 level = image->pixels[i + (3 * ((row * MAP_SIDE) + (MAP_SIDE / 2)))];
 
-        input[i] =
-            ((float)image->pixels[i + (3 * ((row * MAP_SIDE) + (MAP_SIDE / 2)))] / 127.5F) - 1;
+        input[i] = ((float)level / 127.5F) - 1;
     }
     vs_test_run(program);
     for (gsize i = 0; i < vs_planes_pixels(push); i++) {
@@ -269,7 +269,7 @@ static void test_map_shows_where(void)
     const VsPlanes *map = term_of(reading, "ss")->maps->pdata[0];
 
     vs_planes_blur(expected, 1);
-    g_assert_cmpint(map->width, ==, 2 * MAP_SIDE);
+    g_assert_cmpint(map->width, ==, 2L * MAP_SIDE);
     g_assert_cmpint(map->height, ==, MAP_SIDE);
     for (int i = 0; i < map->width * map->height; i++) {
         const int x = (i % map->width) - (MAP_SIDE / 2), y = i / map->width;

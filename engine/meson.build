@@ -75,6 +75,7 @@ core_lib = static_library(
     'segment/patchwork.c',
     'segment/trainer.c',
     'train/estimate.c',
+    'train/extract.c',
     'train/fit.c',
     'train/frame-cache.c',
     'train/loader.c',

@@ -192,10 +192,7 @@ static void describe(Addition *self, const VsRunRecord *record)
     self->result.steps = vs_run_total(record);
     self->result.has_model = g_file_test(model, G_FILE_TEST_EXISTS);
     if (!self->result.has_model)
-        vs_job_note(self->job, self->result.checkpoint > 0
-                                   ? _("The copy has no whole model. Copy it again, or resume the "
-                                       "run, which writes one.")
-                                   : _("The copy has no whole model yet."));
+        vs_job_note(self->job, _("The copy has no whole model or checkpoint yet."));
 }
 
 /* `here` is the record of the run that is refreshed, or NULL. */
@@ -212,8 +209,7 @@ static gboolean bring_in(Addition *self, VsProject *project, const VsRunRecord *
     const char *staged = vs_staging_folder(staging);
     g_autoptr(VsRunRecord) copy =
         place_frames(self, project, staged, error)
-            ? vs_run_salvage(self->job, self->from, staged, here ? self->to : NULL,
-                             &self->result.checkpoint, error)
+            ? vs_run_salvage(self->job, self->from, staged, &self->result.checkpoint, error)
             : NULL;
 
     if (!copy ||

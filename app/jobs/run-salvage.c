@@ -12,13 +12,13 @@
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/weights.h"
-#include "engine/train/rewind.h"
+#include "engine/train/extract.h"
 
 #include <glib/gi18n-lib.h>
 
 typedef struct {
     VsJob *job;
-    const char *from, *to, *earlier;
+    const char *from, *to;
     VsTensorSet *newest; /* whole checkpoint, or NULL */
     int step;            /* its */
     VsRunRecord *record;
@@ -55,53 +55,67 @@ static gboolean copy_checkpoints(Salvage *self, GError **error)
     return TRUE;
 }
 
-/* Copies a model file and reads the copy, which is removed again if it is not whole. */
-static gboolean copy_model(const Salvage *self, const char *target, VsTensorSet **model,
-                           GError **error)
+/* Some programs give a copy its full size first, and then fill it. */
+static gboolean ends_in_zeros(const char *path)
+{
+    static const char zeros[4096];
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    gsize size = file ? g_mapped_file_get_length(file) : 0;
+
+    return size > sizeof zeros &&
+           memcmp(g_mapped_file_get_contents(file) + size - sizeof zeros, zeros, sizeof zeros) == 0;
+}
+
+/* Copies a model file, and removes the copy again unless it is whole. A model has no checksum of
+ * its own, but the status may have its `digest`. */
+static gboolean copy_model(const Salvage *self, const char *target, const char *digest,
+                           gboolean *matches, GError **error)
 {
     g_autofree char *name = g_path_get_basename(target);
 
     if (!vs_run_copy_file(self->from, self->to, name, error))
         return FALSE;
-    *model = vs_weights_read(target, NULL);
-    return *model || vs_file_remove(target, error);
+
+    g_autofree char *found = digest ? vs_file_digest(target, NULL) : NULL;
+    g_autoptr(VsTensorSet) model = vs_weights_read(target, NULL);
+
+    *matches = found && g_str_equal(found, digest);
+    return *matches || (model && !ends_in_zeros(target)) || vs_file_remove(target, error);
 }
 
-/* A model has no checksum of its own. Unless the status vouches for it, it takes the weights of the
- * newest checkpoint, if there is one. `is_final` says whether it is the one that the status means.
- */
+/* One that is in doubt is made again from the newest checkpoint, if there is one. `is_final` says
+ * whether it is the one that the status means. */
 static gboolean salvage_model(const Salvage *self, gboolean *is_final, GError **error)
 {
     const VsRunRecord *record = self->record;
     g_autofree char *path = vs_run_model_path(self->to);
-    g_autofree char *older = self->earlier ? vs_run_model_path(self->earlier) : NULL;
-    g_autoptr(VsTensorSet) model = NULL;
 
-    if (!copy_model(self, path, &model, error))
+    if (!copy_model(self, path, record->model_digest, is_final, error))
         return FALSE;
 
-    g_autofree char *digest = model ? vs_file_digest(path, NULL) : NULL;
-    *is_final = model && (record->model_digest ? g_strcmp0(digest, record->model_digest) == 0
-                                               : record->state == VS_RUN_FINISHED &&
-                                                     self->step < vs_run_total(record));
-    if (*is_final && self->step <= vs_run_reached(record))
+    gboolean is_whole = g_file_test(path, G_FILE_TEST_EXISTS);
+    *is_final |= is_whole && !record->model_digest && record->state == VS_RUN_FINISHED;
+    /* In mid-training the model is ahead of the checkpoints. */
+    if (!self->newest || (*is_final && self->step <= vs_run_reached(record)) ||
+        (is_whole && record->state == VS_RUN_TRAINING))
         return TRUE;
-    if (!model && older)
-        model = vs_weights_read(older, NULL);
-    if (!model || !self->newest || !vs_model_rewind(model, self->newest, NULL))
-        return TRUE;
+
+    g_autoptr(VsSettings) settings = vs_run_settings_at(record, self->step - 1);
+    g_autoptr(VsTensorSet) model =
+        vs_settings_check(settings, error) ? vs_model_extract(settings, self->newest, error) : NULL;
+
     *is_final = self->step == vs_run_reached(record);
-    return vs_weights_write(model, path, error);
+    return model && vs_weights_write(model, path, error);
 }
 
 static gboolean salvage_monitoring(const Salvage *self, GError **error)
 {
     g_autoptr(JsonObject) monitor = vs_document_read(self->from, VS_RUN_MONITOR, NULL);
     g_autofree char *best = vs_run_best_model_path(self->to);
-    g_autoptr(VsTensorSet) model = NULL;
+    gboolean matches = FALSE;
 
     return (!monitor || vs_document_write(monitor, self->to, VS_RUN_MONITOR, error)) &&
-           copy_model(self, best, &model, error) &&
+           copy_model(self, best, NULL, &matches, error) &&
            vs_run_copy_folder(self->from, self->to, VS_RUN_PUSHES, error);
 }
 
@@ -140,10 +154,10 @@ static gboolean salvage(Salvage *self, GError **error)
            salvage_monitoring(self, error) && vs_run_record_write(self->record, to, error);
 }
 
-VsRunRecord *vs_run_salvage(VsJob *job, const char *from, const char *to, const char *earlier,
-                            int *checkpoint, GError **error)
+VsRunRecord *vs_run_salvage(VsJob *job, const char *from, const char *to, int *checkpoint,
+                            GError **error)
 {
-    Salvage self = {.job = job, .from = from, .to = to, .earlier = earlier};
+    Salvage self = {.job = job, .from = from, .to = to};
 
     if (!salvage(&self, error))
         g_clear_pointer(&self.record, vs_run_record_free);

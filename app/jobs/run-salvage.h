@@ -6,7 +6,7 @@
 #include "app/project/run-record.h"
 
 /* Fills `to`, which is out of sight, with all but the frames' list, and returns its record.
- * `earlier` is a folder with an older state of the run, or NULL. `checkpoint` gets the step of the
+ * `checkpoint` gets the step of the
  * newest whole one, or 0. */
-VsRunRecord *vs_run_salvage(VsJob *job, const char *from, const char *to, const char *earlier,
-                            int *checkpoint, GError **error);
+VsRunRecord *vs_run_salvage(VsJob *job, const char *from, const char *to, int *checkpoint,
+                            GError **error);

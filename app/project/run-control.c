@@ -173,9 +173,10 @@ static gboolean is_finished(GBytes *bytes)
 
 static VsOrder *parse_request(GBytes *bytes, GError **error)
 {
-    g_autofree char *text = vs_span_decode(vs_span_of(bytes));
+    gboolean finished = is_finished(bytes);
+    g_autofree char *text = finished ? vs_span_decode(vs_span_of(bytes)) : NULL;
 
-    if (!is_finished(bytes))
+    if (!finished)
         vs_fail(error, VS_ERROR_INVALID_SETTING,
                 _("The request does not end with a line break, so it may be half written"));
     else if (!text)

@@ -49,9 +49,17 @@ static void test_copy_in_mid_training(void)
     assert_count(added, "checkpoint", 4);
     assert_count(added, "missing_frames", 0);
     g_assert_cmpstr(fingerprint("a"), ==, copy);
+    g_assert_cmpstr(MODEL_HERE, ==, MODEL("a"));
     g_assert_cmpstr(fingerprint(HERE "/curves"), ==, fingerprint("study/runs/a/curves"));
     g_autoptr(GPtrArray) previews = vs_preview_list(HERE);
     g_assert_cmpint(((VsPreview *)previews->pdata[previews->len - 1])->step, ==, 4);
+
+    /* A copy that has its full size, but is not yet filled. */
+    run_program(WORDS("truncate", "-s", "-5000", "a/model.safetensors"));
+    run_program(WORDS("truncate", "-s", "+5000", "a/model.safetensors"));
+    SUCCEED(ADDING("a"));
+    SUCCEED("train", "laptop", "--run", "four", "--from", "a", "--steps", "4");
+    g_assert_cmpstr(MODEL_HERE, ==, fingerprint("laptop/runs/four/model.safetensors"));
 
     SUCCEED("export", "laptop", "--run", "a", "--out", "early");
     g_assert_true(vs_json_is_true(EXTEND("laptop", "6"), "exact"));

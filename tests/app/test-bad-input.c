@@ -2,6 +2,7 @@
 #include "tests/app/driver.h"
 
 #include "engine/base/tensor-set.h"
+#include "engine/media/mask-file.h"
 #include "engine/media/weights.h"
 
 #include <glib/gstdio.h>
@@ -68,6 +69,25 @@ static void test_damaged_and_blank_frames(void)
     find_entry(translated, "skipped", "file", "plain/images/000000.png");
     FAIL(WORDS("000000.png"), "translate", "study/runs/a", "plain/images/000000.png", "--out", "u");
     g_assert_false(exists("u"));
+}
+
+static void test_unequal_shares_are_told_before_training(void)
+{
+    make_folders();
+    SUCCEED("simulate", "--out", "twin", "--count", text_of("%d", STUDY_FRAMES), "--size", "67x45");
+    Ending even = VERISIM("new", "even", "--synthetic", "plain", "--real", "twin");
+    g_assert_cmpint(even.status, ==, 0);
+    g_assert_null(strstr(even.out, "unequal"));
+    for (int i = 0; i < STUDY_FRAMES; i++) {
+        const char *path = text_of("camera/masks/%06d.png", i);
+        g_autoptr(VsMask) mask = vs_mask_read(path, NULL, NULL);
+
+        for (int pixel = 1; pixel < mask->width * mask->height; pixel++)
+            mask->values[pixel] = mask->values[0];
+        g_assert_true(vs_mask_write(mask, NULL, path, NULL));
+    }
+    assert_holds(VERISIM("new", "study", "--synthetic", "plain", "--real", "camera").out,
+                 "Class shares are unequal");
 }
 
 static void test_frames_damaged_later(void)
@@ -226,6 +246,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     add_test("/bad-input/missing-and-empty-folders", test_missing_and_empty_folders);
     add_test("/bad-input/damaged-and-blank-frames", test_damaged_and_blank_frames);
+    add_test("/bad-input/unequal-shares", test_unequal_shares_are_told_before_training);
     add_test("/bad-input/frames-damaged-later", test_frames_damaged_later);
     add_test("/bad-input/damaged-models-and-runs", test_damaged_models_and_runs);
     add_test("/bad-input/wrong-settings", test_wrong_settings);

@@ -169,7 +169,7 @@ const VsScoreTable *vs_report_table(const VsReport *report, const char *key)
 
 const VsScoreRow *vs_score_table_row(const VsScoreTable *table, const char *key)
 {
-    for (guint i = 0; i < table->rows->len; i++) {
+    for (guint i = 0; table && i < table->rows->len; i++) {
         const VsScoreRow *row = table->rows->pdata[i];
 
         if (!row->subject && g_str_equal(row->key, key))

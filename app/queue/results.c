@@ -222,15 +222,21 @@ static void summarise(const VsSweepResults *self)
         table->missing = vs_sweep_lack(self);
         return;
     }
-    for (guint i = 0; i < self->measures->len; i++) {
-        VsScoreRow *measure = self->measures->pdata[i];
-        g_autofree char *heading = vs_score_row_text(measure);
 
-        if (measure != self->consistency && measure != self->realism &&
-            !g_str_equal(measure->key, "pixel_accuracy"))
+    /* The plot's two come first, since a narrow window hides the last. */
+    const VsScoreRow *const columns[] = {
+        self->consistency, self->realism,
+        vs_score_table_row(vs_report_table(self->report, "consistency"), "pixel_accuracy")};
+
+    for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
+        if (!g_ptr_array_find(self->measures, columns[i], NULL))
             continue;
-        g_ptr_array_add(shown, measure);
-        vs_score_table_add_column(table, measure->key, NULL, heading);
+
+        g_autofree char *heading = columns[i] == self->realism ? g_strdup(_("Distance to real ↓"))
+                                                               : vs_score_row_text(columns[i]);
+
+        g_ptr_array_add(shown, (gpointer)columns[i]);
+        vs_score_table_add_column(table, columns[i]->key, NULL, heading);
     }
     for (guint i = 0; i <= self->groups->len; i++)
         add_row(self, table, shown, i < self->groups->len ? self->groups->pdata[i] : NULL);
@@ -242,6 +248,9 @@ static void summarise(const VsSweepResults *self)
         _("Means over the seeds, with their range, on %s. Arrows point towards better. No other "
           "setting beats one with a * in both consistency and realism."),
         frames);
+    if (self->realism)
+        g_ptr_array_add(self->summary->notes,
+                        g_strdup_printf(_("Distance to real: %s."), self->realism->title));
     table->cause = realism ? g_strdup(realism->cause) : NULL;
     for (guint i = 0; i < self->report->notes->len; i++)
         g_ptr_array_add(self->summary->notes, g_strdup(self->report->notes->pdata[i]));

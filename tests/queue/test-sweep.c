@@ -207,7 +207,8 @@ static void test_command(void)
     add_split("train", "4");
     add_split("validation", "5");
     SUCCEED("segment", "study", "--steps", "2", "--size", "32x32");
-    TRAIN("direct", "--steps", "2", "--seed", "1", "--set", "lambda_ss=10");
+    TRAIN("direct", "--method", "constructs", "--steps", "2", "--seed", "1", "--set",
+          "lambda_ss=10");
     JsonObject *evaluated = SUCCEED("evaluate", "study", "--run", "direct", "--features", "none");
     const char *last = fingerprint("study/evaluation/last.json");
     add_split("test", "6");

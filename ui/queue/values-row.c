@@ -41,7 +41,10 @@ static void vs_values_row_class_init(VsValuesRowClass *klass)
 static void vs_values_row_init(VsValuesRow *self)
 {
     adw_preferences_row_set_use_markup(ADW_PREFERENCES_ROW(self), FALSE);
-    self->setting = g_object_new(GTK_TYPE_DROP_DOWN, "valign", GTK_ALIGN_CENTER, NULL);
+    self->setting = GTK_DROP_DOWN(gtk_drop_down_new(
+        NULL, gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string")));
+    g_object_set(self->setting, "valign", GTK_ALIGN_CENTER, "enable-search", TRUE,
+                 "search-match-mode", GTK_STRING_FILTER_MATCH_MODE_SUBSTRING, NULL);
     self->values = g_object_new(GTK_TYPE_ENTRY, "valign", GTK_ALIGN_CENTER, "width-chars", 18,
                                 "activates-default", TRUE, NULL);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->setting), GTK_ACCESSIBLE_PROPERTY_LABEL,

@@ -1,6 +1,7 @@
 #include "engine/media/onnx-graph.h"
 
 #include "engine/base/file.h"
+#include "engine/media/protobuf.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
@@ -15,7 +16,6 @@ enum { TENSOR_DIMS = 1, TENSOR_TYPE = 2, TENSOR_NAME = 8, TENSOR_DATA = 9 };
 enum { VALUE_NAME = 1, VALUE_TYPE = 2, TYPE_TENSOR = 1, TYPE_ELEMENT = 1, TYPE_SHAPE = 2 };
 enum { SHAPE_DIM = 1, DIM_VALUE = 1, DIM_NAME = 2 };
 
-enum { WIRE_VARINT = 0, WIRE_BYTES = 2, WIRE_FIXED32 = 5 };
 enum { IR_VERSION = 8, ONNX_FLOAT = 1 };
 
 struct VsOnnxGraph {
@@ -23,38 +23,6 @@ struct VsOnnxGraph {
     GString *attributes; /* of the next node */
     GPtrArray *names;
 };
-
-static void put_varint(GString *message, guint64 number)
-{
-    for (; number >= 128; number >>= 7)
-        g_string_append_c(message, (char)(number | 128));
-    g_string_append_c(message, (char)number);
-}
-
-static void put_int(GString *message, guint field, gint64 number)
-{
-    put_varint(message, field << 3 | WIRE_VARINT);
-    put_varint(message, (guint64)number);
-}
-
-static void put_bytes(GString *message, guint field, const void *data, gsize size)
-{
-    put_varint(message, field << 3 | WIRE_BYTES);
-    put_varint(message, size);
-    g_string_append_len(message, data, (gssize)size);
-}
-
-static void put_text(GString *message, guint field, const char *text)
-{
-    put_bytes(message, field, text, strlen(text));
-}
-
-/* Moves `part` into `message`, and leaves it empty. */
-static void put_part(GString *message, guint field, GString *part)
-{
-    put_bytes(message, field, part->str, part->len);
-    g_string_truncate(part, 0);
-}
 
 VsOnnxGraph *vs_onnx_graph_new(void)
 {
@@ -87,11 +55,11 @@ static const char *add_constant(VsOnnxGraph *graph, const char *name, int type, 
     g_autoptr(GString) tensor = g_string_new(NULL);
 
     for (int i = 0; i < rank; i++)
-        put_int(tensor, TENSOR_DIMS, dims[i]);
-    put_int(tensor, TENSOR_TYPE, type);
-    put_text(tensor, TENSOR_NAME, name);
-    put_bytes(tensor, TENSOR_DATA, data, size);
-    put_part(graph->body, GRAPH_INITIALIZER, tensor);
+        vs_protobuf_int(tensor, TENSOR_DIMS, dims[i]);
+    vs_protobuf_int(tensor, TENSOR_TYPE, type);
+    vs_protobuf_text(tensor, TENSOR_NAME, name);
+    vs_protobuf_bytes(tensor, TENSOR_DATA, data, size);
+    vs_protobuf_part(graph->body, GRAPH_INITIALIZER, tensor);
     return name;
 }
 
@@ -126,16 +94,16 @@ const char *vs_onnx_ints(VsOnnxGraph *graph, const gint64 *numbers, gsize count)
 /* Each type of attribute is numbered one below the field that holds it. */
 static void add_attribute(VsOnnxGraph *graph, const char *name, int field, GString *attribute)
 {
-    put_text(attribute, ATTRIBUTE_NAME, name);
-    put_int(attribute, ATTRIBUTE_TYPE, field - 1);
-    put_part(graph->attributes, NODE_ATTRIBUTE, attribute);
+    vs_protobuf_text(attribute, ATTRIBUTE_NAME, name);
+    vs_protobuf_int(attribute, ATTRIBUTE_TYPE, field - 1);
+    vs_protobuf_part(graph->attributes, NODE_ATTRIBUTE, attribute);
 }
 
 void vs_onnx_set_int(VsOnnxGraph *graph, const char *name, gint64 number)
 {
     g_autoptr(GString) attribute = g_string_new(NULL);
 
-    put_int(attribute, ATTRIBUTE_INT, number);
+    vs_protobuf_int(attribute, ATTRIBUTE_INT, number);
     add_attribute(graph, name, ATTRIBUTE_INT, attribute);
 }
 
@@ -144,7 +112,7 @@ void vs_onnx_set_ints(VsOnnxGraph *graph, const char *name, const gint64 *number
     g_autoptr(GString) attribute = g_string_new(NULL);
 
     for (gsize i = 0; i < count; i++)
-        put_int(attribute, ATTRIBUTE_INTS, numbers[i]);
+        vs_protobuf_int(attribute, ATTRIBUTE_INTS, numbers[i]);
     add_attribute(graph, name, ATTRIBUTE_INTS, attribute);
 }
 
@@ -152,8 +120,7 @@ void vs_onnx_set_float(VsOnnxGraph *graph, const char *name, float number)
 {
     g_autoptr(GString) attribute = g_string_new(NULL);
 
-    put_varint(attribute, ATTRIBUTE_FLOAT << 3 | WIRE_FIXED32);
-    g_string_append_len(attribute, (const char *)&number, sizeof number);
+    vs_protobuf_float(attribute, ATTRIBUTE_FLOAT, number);
     add_attribute(graph, name, ATTRIBUTE_FLOAT, attribute);
 }
 
@@ -161,7 +128,7 @@ void vs_onnx_set_text(VsOnnxGraph *graph, const char *name, const char *text)
 {
     g_autoptr(GString) attribute = g_string_new(NULL);
 
-    put_text(attribute, ATTRIBUTE_TEXT, text);
+    vs_protobuf_text(attribute, ATTRIBUTE_TEXT, text);
     add_attribute(graph, name, ATTRIBUTE_TEXT, attribute);
 }
 
@@ -171,11 +138,11 @@ static void add_node(VsOnnxGraph *graph, const char *type, const char *const *in
     GString *node = graph->attributes;
 
     for (; *inputs; inputs++)
-        put_text(node, NODE_INPUT, *inputs);
-    put_text(node, NODE_OUTPUT, output);
-    put_text(node, NODE_NAME, output);
-    put_text(node, NODE_TYPE, type);
-    put_part(graph->body, GRAPH_NODE, node);
+        vs_protobuf_text(node, NODE_INPUT, *inputs);
+    vs_protobuf_text(node, NODE_OUTPUT, output);
+    vs_protobuf_text(node, NODE_NAME, output);
+    vs_protobuf_text(node, NODE_TYPE, type);
+    vs_protobuf_part(graph->body, GRAPH_NODE, node);
 }
 
 const char *vs_onnx_node(VsOnnxGraph *graph, const char *type, const char *const *inputs)
@@ -194,17 +161,17 @@ static void declare_pictures(VsOnnxGraph *graph, guint field, const char *name)
 
     for (gsize i = 0; i < G_N_ELEMENTS(axes); i++) {
         if (axes[i])
-            put_text(inner, DIM_NAME, axes[i]);
+            vs_protobuf_text(inner, DIM_NAME, axes[i]);
         else
-            put_int(inner, DIM_VALUE, 3);
-        put_part(outer, SHAPE_DIM, inner);
+            vs_protobuf_int(inner, DIM_VALUE, 3);
+        vs_protobuf_part(outer, SHAPE_DIM, inner);
     }
-    put_int(inner, TYPE_ELEMENT, ONNX_FLOAT);
-    put_part(inner, TYPE_SHAPE, outer);
-    put_part(outer, TYPE_TENSOR, inner);
-    put_text(inner, VALUE_NAME, name);
-    put_part(inner, VALUE_TYPE, outer);
-    put_part(graph->body, field, inner);
+    vs_protobuf_int(inner, TYPE_ELEMENT, ONNX_FLOAT);
+    vs_protobuf_part(inner, TYPE_SHAPE, outer);
+    vs_protobuf_part(outer, TYPE_TENSOR, inner);
+    vs_protobuf_text(inner, VALUE_NAME, name);
+    vs_protobuf_part(inner, VALUE_TYPE, outer);
+    vs_protobuf_part(graph->body, field, inner);
 }
 
 gboolean vs_onnx_graph_write(VsOnnxGraph *graph, const char *result, int opset,
@@ -214,20 +181,20 @@ gboolean vs_onnx_graph_write(VsOnnxGraph *graph, const char *result, int opset,
     g_autoptr(GString) part = g_string_new(NULL);
 
     add_node(graph, "Identity", (const char *const[]){result, NULL}, VS_ONNX_OUTPUT);
-    put_text(graph->body, GRAPH_NAME, "generator");
+    vs_protobuf_text(graph->body, GRAPH_NAME, "generator");
     declare_pictures(graph, GRAPH_INPUT, VS_ONNX_INPUT);
     declare_pictures(graph, GRAPH_OUTPUT, VS_ONNX_OUTPUT);
 
-    put_int(model, MODEL_IR_VERSION, IR_VERSION);
-    put_text(model, MODEL_PRODUCER, "Verisim");
-    put_text(model, MODEL_PRODUCER_VERSION, VS_VERSION);
-    put_part(model, MODEL_GRAPH, graph->body);
-    put_int(part, OPSET_VERSION, opset);
-    put_part(model, MODEL_OPSET, part);
+    vs_protobuf_int(model, MODEL_IR_VERSION, IR_VERSION);
+    vs_protobuf_text(model, MODEL_PRODUCER, "Verisim");
+    vs_protobuf_text(model, MODEL_PRODUCER_VERSION, VS_VERSION);
+    vs_protobuf_part(model, MODEL_GRAPH, graph->body);
+    vs_protobuf_int(part, OPSET_VERSION, opset);
+    vs_protobuf_part(model, MODEL_OPSET, part);
     for (; *metadata; metadata += 2) {
-        put_text(part, ENTRY_KEY, metadata[0]);
-        put_text(part, ENTRY_VALUE, metadata[1]);
-        put_part(model, MODEL_METADATA, part);
+        vs_protobuf_text(part, ENTRY_KEY, metadata[0]);
+        vs_protobuf_text(part, ENTRY_VALUE, metadata[1]);
+        vs_protobuf_part(model, MODEL_METADATA, part);
     }
     return vs_file_write(path, model->str, model->len, error);
 }

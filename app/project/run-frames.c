@@ -4,15 +4,13 @@
 #include "app/datasets/paths.h"
 #include "app/project/document.h"
 #include "app/project/project-classes.h"
+#include "app/project/run-places.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <sys/stat.h>
-
-#define FILE_NAME "frames.json"
-#define EDITS_FOLDER "masks"
 
 typedef struct {
     GPtrArray *frames; /* VsFrame, which their datasets own */
@@ -102,7 +100,7 @@ static void describe_class(const Writing *writing, JsonArray *classes, guint32 v
 
 static char *edit_path(const char *run_folder, gint64 id)
 {
-    return g_strdup_printf("%s/" EDITS_FOLDER "/%" G_GINT64_FORMAT ".png", run_folder, id);
+    return g_strdup_printf("%s/" VS_RUN_MASKS "/%" G_GINT64_FORMAT ".png", run_folder, id);
 }
 
 /* The run gets a copy, since the project's may be edited further. */
@@ -134,6 +132,7 @@ static gboolean describe_frame(JsonObject *entry, const VsFrame *frame, const Wr
     json_object_set_int_member(view, "y", frame->view.y);
     json_object_set_int_member(view, "width", frame->view.width);
     json_object_set_int_member(view, "height", frame->view.height);
+    vs_run_places_mark(entry, frame);
     if (!describe_file(entry, "image", frame->image_path, error))
         return FALSE;
     if (edit)
@@ -194,7 +193,7 @@ gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
                                    "train split, and not blank"),
                            vs_file_label(project_folder));
     }
-    return vs_document_write(document, run_folder, FILE_NAME, error);
+    return vs_document_write(document, run_folder, VS_RUN_FRAMES, error);
 }
 
 typedef struct {
@@ -208,7 +207,7 @@ typedef struct {
 
 static gboolean damaged(const Reading *reading)
 {
-    return vs_document_damaged(reading->run_folder, FILE_NAME, reading->error);
+    return vs_document_damaged(reading->run_folder, VS_RUN_FRAMES, reading->error);
 }
 
 static gboolean read_file(const Reading *reading, JsonObject *object, char **path)
@@ -327,7 +326,7 @@ static VsRunFrames *read_frames(const char *run_folder, const char *project_fold
                                 const VsProjectSnapshot *snapshot, gboolean needs_files,
                                 GError **error)
 {
-    g_autoptr(JsonObject) document = vs_document_read(run_folder, FILE_NAME, error);
+    g_autoptr(JsonObject) document = vs_document_read(run_folder, VS_RUN_FRAMES, error);
     g_autoptr(VsRunFrames) frames = g_new0(VsRunFrames, 1);
     g_autofree char *first_project_folder = get_path(document, "project");
     Reading reading = {frames,   run_folder,  project_folder, first_project_folder,

@@ -87,8 +87,8 @@ static int count_common_last_parts(const char *first, const char *second)
     const char *a = first + strlen(first), *b = second + strlen(second);
     int parts = 0;
 
-    while (a > first && b > second && *--a == *--b)
-        parts += *a == '/';
+    for (; a > first && b > second && a[-1] == b[-1]; a--, b--)
+        parts += a[-1] == '/';
     return parts;
 }
 
@@ -145,13 +145,18 @@ static const VsFrame *find_frame(const Search *search, JsonObject *entry, const 
     return choose(search, entry, path, TRUE);
 }
 
-static void point_at(JsonObject *entry, const VsFrame *frame, gboolean with_mask)
+void vs_run_places_mark(JsonObject *entry, const VsFrame *frame)
 {
     g_autofree char *fingerprint = print_fingerprint(frame->fingerprint);
 
-    vs_json_put_path(vs_json_object(entry, "image"), "path", frame->image_path);
     if (frame->fingerprint)
         json_object_set_string_member(entry, FINGERPRINT, fingerprint);
+}
+
+static void point_at(JsonObject *entry, const VsFrame *frame, gboolean with_mask)
+{
+    vs_json_put_path(vs_json_object(entry, "image"), "path", frame->image_path);
+    vs_run_places_mark(entry, frame);
     if (!with_mask)
         return;
     vs_json_put_path(vs_json_object(entry, "mask"), "path", frame->mask_path);

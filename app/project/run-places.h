@@ -3,6 +3,8 @@
 
 #include "app/project/project.h"
 
+#include <json-glib/json-glib.h>
+
 #define VS_RUN_FRAMES "frames.json"
 #define VS_RUN_MASKS "masks"
 
@@ -17,6 +19,9 @@ typedef struct {
     guint tested;        /* in the project's test split */
     char *first_missing; /* a path, which the caller frees */
 } VsRunPlaces;
+
+/* Adds to a frame's entry in the list what it is known by elsewhere. */
+void vs_run_places_mark(JsonObject *entry, const VsFrame *frame);
 
 /* Copies frames.json and masks/ into a folder that is out of sight, with the paths that the frames
  * have in the project. A frame is known by its pixels, or in an older run by its name and size. */

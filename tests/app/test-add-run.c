@@ -149,6 +149,8 @@ static void test_frames_that_differ(void)
     assert_count(SUCCEED(ADDING("study/runs/a")), "missing_frames", STUDY_FRAMES);
     SUCCEED("export", "laptop", "--run", "a", "--out", "out");
 
+    g_assert_no_errno(g_rename("disk/camera/images/000000.png", "disk/camera/images/000007.png"));
+    g_assert_no_errno(g_rename("disk/camera/masks/000000.png", "disk/camera/masks/000007.png"));
     SUCCEED("add", "laptop", "--real", "disk/camera", "--split", "test");
     assert_ending(VERISIM(ADDING("study/runs/a")), 0, WORDS("test split has 3"));
     FAIL(WORDS("test split"), "train", "laptop", "--run", "b", "--from", "a", "--steps", "7");

@@ -111,13 +111,14 @@ static void tell_trained(VsCall *call, JsonObject *entry, const Run *run, const 
     tell_checkpoints(call, entry, run, indent);
 }
 
-static void tell_run(VsCall *call, JsonObject *entry, const Run *runs, VsTreeRow row)
+static void tell_run(VsCall *call, JsonObject *entry, const GArray *runs, VsTreeRow row)
 {
     enum { LEVEL = 4 };
-    const Run *run = &runs[row.run], *parent = row.parent >= 0 ? &runs[row.parent] : NULL;
+    const Run *run = &g_array_index(runs, Run, row.run);
+    const Run *parent = row.parent >= 0 ? &g_array_index(runs, Run, row.parent) : NULL;
     int indent = LEVEL * (int)row.depth;
     g_autofree char *head =
-        parent ? g_strdup_printf("%*s└─ %s", indent - 3, "", run->name) : g_strdup(run->name);
+        g_strdup_printf("%*s%s%s", MAX(indent - 3, 0), "", row.depth > 0 ? "└─ " : "", run->name);
 
     json_object_set_string_member(entry, "name", run->name);
     json_object_set_string_member(entry, "parent", parent ? parent->name : NULL);
@@ -168,9 +169,8 @@ static gboolean list_runs(VsCall *call, GError **error)
     g_autoptr(GArray) rows = vs_run_tree((VsTreeRun *)nodes->data, nodes->len);
     JsonArray *entries = vs_json_add_array(call->json, "runs");
 
-    for (guint i = 0; i < rows->len; i++)
-        tell_run(call, vs_json_add_element(entries), (Run *)runs->data,
-                 g_array_index(rows, VsTreeRow, i));
+    for (guint i = 0; i < runs->len; i++)
+        tell_run(call, vs_json_add_element(entries), runs, g_array_index(rows, VsTreeRow, i));
     if (rows->len == 0)
         vs_say(call, _("The project has no run yet."));
     return TRUE;

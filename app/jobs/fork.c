@@ -58,7 +58,6 @@ static gboolean choose_step(VsJob *job, const char *parent, const char *at, int 
 static VsCheckpoint *read_step(const char *parent, int step, GError **error)
 {
     g_autofree char *path = vs_checkpoint_path(parent, step);
-    g_autoptr(VsCheckpoint) checkpoint = g_new0(VsCheckpoint, 1);
 
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_autoptr(GArray) steps = vs_checkpoint_steps(parent);
@@ -68,9 +67,9 @@ static VsCheckpoint *read_step(const char *parent, int step, GError **error)
                 vs_file_label(parent), step, steps->len > 0 ? list : _("none"));
         return NULL;
     }
-    checkpoint->step = step;
-    checkpoint->state = vs_checkpoint_read_step(parent, step, error);
-    return checkpoint->state ? g_steal_pointer(&checkpoint) : NULL;
+
+    VsCheckpoint checkpoint = {.state = vs_checkpoint_read_step(parent, step, error), .step = step};
+    return checkpoint.state ? g_memdup2(&checkpoint, sizeof checkpoint) : NULL;
 }
 
 /* A parent that is training may thin out the checkpoints that were just listed. */
@@ -90,11 +89,11 @@ static VsCheckpoint *read_newest(VsJob *job, const char *parent, GError **error)
             vs_note_damage(job, checkpoint);
             return g_steal_pointer(&checkpoint);
         }
+
+        const char *advice = held ? _("none is saved yet, but --at now asks it for one")
+                                  : _("it has none at all, but --replay trains it again");
         vs_fail(error, VS_ERROR_BAD_INPUT, _("%s has no whole checkpoint to fork from: %s"),
-                vs_file_label(parent),
-                damage->len > 0 ? (char *)damage->pdata[0]
-                : held          ? _("none is saved yet, but --at now asks it for one")
-                                : _("it has none at all, but --replay trains it again"));
+                vs_file_label(parent), damage->len > 0 ? (char *)damage->pdata[0] : advice);
         return NULL;
     }
 }

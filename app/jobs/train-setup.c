@@ -123,10 +123,14 @@ static gboolean plan_afresh(VsOpenRun *run, VsEngine *engine, const VsTrainReque
 static gboolean plan(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTrainRequest *request,
                      const char *origin, GError **error)
 {
-    gboolean planned = !origin         ? plan_afresh(run, engine, request, error)
-                       : request->from ? vs_fork_plan(run, job, origin, request, error)
-                                       : vs_replay_plan(run, origin, request, error);
+    gboolean planned = FALSE;
 
+    if (!origin)
+        planned = plan_afresh(run, engine, request, error);
+    else if (request->from)
+        planned = vs_fork_plan(run, job, origin, request, error);
+    else
+        planned = vs_replay_plan(run, origin, request, error);
     if (!planned || (origin && !choose_backend(run, engine, error)))
         return FALSE;
 

@@ -113,18 +113,25 @@ static gboolean parse_action(VsOrder *order, const char *line, GError **error)
                    _("“%s” is not KEY=VALUE, pause, continue, save or stop"), line);
 }
 
-VsOrder *vs_order_parse(const char *text, GError **error)
+static gboolean parse_lines(VsOrder *order, const char *text, GError **error)
 {
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    g_autoptr(VsOrder) order = vs_order_new(VS_ACTION_NONE);
 
     for (char **line = lines; *line; line++)
         if (*g_strstrip(*line) && !(strchr(*line, '=') ? vs_order_assign(order, *line, error)
                                                        : parse_action(order, *line, error)))
-            return NULL;
-    if (order->changes->len > 0 || order->action != VS_ACTION_NONE)
-        return g_steal_pointer(&order);
-    vs_fail(error, VS_ERROR_INVALID_SETTING, _("The request is empty"));
+            return FALSE;
+    return order->changes->len > 0 || order->action != VS_ACTION_NONE ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING, _("The request is empty"));
+}
+
+VsOrder *vs_order_parse(const char *text, GError **error)
+{
+    VsOrder *order = vs_order_new(VS_ACTION_NONE);
+
+    if (parse_lines(order, text, error))
+        return order;
+    vs_order_free(order);
     return NULL;
 }
 

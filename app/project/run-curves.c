@@ -181,7 +181,7 @@ VsCurves *vs_curve_reader_read(VsCurveReader *reader)
 
 VsCurveTable *vs_curve_table_read(const char *run_folder)
 {
-    g_autoptr(VsCurveReader) reader = vs_curve_reader_new(run_folder);
+    VsCurveReader *reader = vs_curve_reader_new(run_folder);
     VsCurveTable *table = g_new0(VsCurveTable, 1);
     gboolean opened = open_rows(reader);
     float row[MAX_COLUMNS];
@@ -191,6 +191,7 @@ VsCurveTable *vs_curve_table_read(const char *run_folder)
     table->numbers = g_array_new(FALSE, FALSE, sizeof(float));
     for (; opened && read_row(reader, row); table->steps++)
         g_array_append_vals(table->numbers, row, table->columns);
+    vs_curve_reader_free(reader);
     return table;
 }
 
@@ -214,12 +215,9 @@ static gboolean same_losses(const float *first, const float *second, guint colum
     return TRUE;
 }
 
-int vs_curves_first_difference(const char *first_folder, const char *second_folder, int steps,
-                               int *compared)
+static int first_difference(const VsCurveTable *first, const VsCurveTable *second, int steps,
+                            int *compared)
 {
-    g_autoptr(VsCurveTable) first = vs_curve_table_read(first_folder);
-    g_autoptr(VsCurveTable) second = vs_curve_table_read(second_folder);
-
     for (int step = 1; step <= MIN(steps, MIN(first->steps, second->steps)); step++) {
         const float *a = vs_curve_table_row(first, step), *b = vs_curve_table_row(second, step);
 
@@ -231,6 +229,18 @@ int vs_curves_first_difference(const char *first_folder, const char *second_fold
             ++*compared;
     }
     return 0;
+}
+
+int vs_curves_first_difference(const char *first_folder, const char *second_folder, int steps,
+                               int *compared)
+{
+    VsCurveTable *first = vs_curve_table_read(first_folder);
+    VsCurveTable *second = vs_curve_table_read(second_folder);
+    int step = first_difference(first, second, steps, compared);
+
+    vs_curve_table_free(first);
+    vs_curve_table_free(second);
+    return step;
 }
 
 static void add_header(VsCurveWriter *writer, const char *const *names)

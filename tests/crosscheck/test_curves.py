@@ -46,7 +46,9 @@ def test_events_hold_the_numbers_of_the_run(project, tmp_path):
     for tag, name in ("share/gan", "share_gan"), ("tracked/merit", "merit"):
         measured = {int(row["step"]): float(row[name]) for row in table if row[name]}
         assert measured
-        assert {each.step: each.value for each in events.Scalars("b", tag)} == pytest.approx(measured)
+        assert {each.step: each.value for each in events.Scalars("b", tag)} == pytest.approx(
+            measured
+        )
 
 
 @pytest.mark.parametrize("running", [False, True])

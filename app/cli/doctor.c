@@ -1,4 +1,5 @@
 #include "app/jobs/doctor.h"
+#include "app/jobs/default-method.h"
 
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
@@ -46,7 +47,8 @@ static void describe(VsCall *call, const VsDoctorReport *report)
 
 static gboolean estimate(VsCall *call, const char *preset, JsonObject *seconds, GError **error)
 {
-    g_autoptr(VsSettings) settings = vs_settings_new(NULL, preset, NULL);
+    g_autoptr(VsSettings) settings =
+        vs_settings_new(vs_default_method_for_masks(preset), preset, NULL);
     g_autoptr(VsJob) job = vs_estimate_job_new(call->engine, settings);
 
     if (!vs_terminal_run(job, error))

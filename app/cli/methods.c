@@ -63,7 +63,10 @@ static void describe_part(VsCall *call, JsonObject *entry, const VsMethodPart *p
 static void describe_method(VsCall *call, JsonObject *entry, const VsMethodPart *method,
                             gboolean first)
 {
-    vs_say(call, first ? _("  %s (the default)") : "  %s", method->name);
+    vs_say(call,
+           first ? _("  %s (the default; with +mask under quick, if the renders have masks)")
+                 : "  %s",
+           method->name);
     describe_part(call, entry, method);
     json_object_set_boolean_member(entry, "default", first);
     describe_settings(entry, method->name, NULL);

@@ -1,5 +1,6 @@
 #include "app/jobs/train-setup.h"
 
+#include "app/jobs/default-method.h"
 #include "app/jobs/fork.h"
 #include "app/jobs/job-private.h"
 #include "app/jobs/replay.h"
@@ -99,8 +100,8 @@ static gboolean reopen(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTra
            choose_backend(run, engine, error);
 }
 
-static gboolean plan_afresh(VsOpenRun *run, VsEngine *engine, const VsTrainRequest *request,
-                            GError **error)
+static gboolean plan_afresh(VsOpenRun *run, VsJob *job, VsEngine *engine,
+                            const VsTrainRequest *request, GError **error)
 {
     VsRunRecord *record = run->record = vs_run_record_new();
     VsTrainRequest asked = *request;
@@ -109,7 +110,9 @@ static gboolean plan_afresh(VsOpenRun *run, VsEngine *engine, const VsTrainReque
     if (!run->backend)
         return FALSE;
     asked.preset = asked.preset ? asked.preset : vs_default_preset(run->backend);
-    record->settings = vs_train_request_settings(&asked, NULL, error);
+    if (!asked.method)
+        asked.method = vs_default_method_fetch(job, run->snapshot, asked.preset, error);
+    record->settings = asked.method ? vs_train_request_settings(&asked, NULL, error) : NULL;
     run->checkpoint = g_new0(VsCheckpoint, 1);
     if (!record->settings)
         return FALSE;
@@ -126,7 +129,7 @@ static gboolean plan(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTrain
     gboolean planned = FALSE;
 
     if (!origin)
-        planned = plan_afresh(run, engine, request, error);
+        planned = plan_afresh(run, job, engine, request, error);
     else if (request->from)
         planned = vs_fork_plan(run, job, origin, request, error);
     else

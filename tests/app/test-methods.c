@@ -128,6 +128,26 @@ static void test_mask_with_any_share_of_masks(void)
     SUCCEED("train", "bare", "--run", "a", "--method", "cut+texture", SMALL, "--steps", "2");
 }
 
+#define BY_DEFAULT(project, run) "train", project, "--run", run, SMALL, "--steps", "1"
+
+static void test_default(void)
+{
+    vs_test_hide_weights();
+    make_study();
+    assert_holds(VERISIM(BY_DEFAULT("study", "offline")).err, "timm/resnet18");
+    assert_text(json_at("study/runs/offline/config.json"), "method", "constructs");
+
+    vs_test_stand_in("resnet18");
+    assert_text(SUCCEED(BY_DEFAULT("study", "a")), "method", "constructs+mask");
+    assert_text(SUCCEED(BY_DEFAULT("study", "b"), "--preset", "paper", "--set", "nce_layers=0,4"),
+                "method", "constructs");
+    assert_text(SUCCEED("train", "study", "--run", "offline", "--resume", "--steps", "2"), "method",
+                "constructs");
+    g_assert_true(vs_file_remove("plain/masks", NULL));
+    SUCCEED("new", "bare", "--synthetic", "plain", "--real", "camera");
+    assert_text(SUCCEED(BY_DEFAULT("bare", "a")), "method", "constructs");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -136,5 +156,6 @@ int main(int argc, char **argv)
     add_test("/methods/missing-weights", test_missing_weights);
     add_test("/methods/feature-network-stays", test_feature_network_stays);
     add_test("/methods/mask-with-any-share-of-masks", test_mask_with_any_share_of_masks);
+    add_test("/methods/default", test_default);
     return g_test_run();
 }

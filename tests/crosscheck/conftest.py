@@ -37,7 +37,7 @@ def verisim(*words: object) -> dict:
     """Runs a command that must succeed, and gives its answer."""
     done = subprocess.run(
         [PROGRAM, *map(str, words), "--json"],
-        env=os.environ | {"OMP_NUM_THREADS": "1"},
+        env=os.environ | {"OMP_NUM_THREADS": "1", "HF_HUB_OFFLINE": "1"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
@@ -61,5 +61,6 @@ def run_folder(renders) -> Path:
     project = renders / "study"
     verisim("new", project, "--synthetic", renders / "plain", "--real", renders / "camera")
     settings = [word for text in (*TINY, "learning_rate=0.002") for word in ("--set", text)]
-    verisim("train", project, "--run", "a", "--steps", 30, "--device", "cpu", *settings)
+    options = ["--method", "constructs", "--device", "cpu"]
+    verisim("train", project, "--run", "a", "--steps", 30, *options, *settings)
     return project / "runs/a"

@@ -54,7 +54,8 @@ def make_study(folder: Path, count: int) -> Path:
         Image.open(path).point(lambda level: 40 + level * 0.8).save(path)
     verisim("new", study, "--synthetic", renders, "--real", real)
     settings = [word for text in TINY for word in ("--set", text)]
-    verisim("train", study, "--run", "a", "--steps", 1, "--device", "cpu", *settings)
+    options = ["--method", "constructs", "--device", "cpu"]
+    verisim("train", study, "--run", "a", "--steps", 1, *options, *settings)
     return study
 
 

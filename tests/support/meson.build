@@ -11,6 +11,10 @@ stand_ins_dep = declare_dependency(
 
 test_env = environment()
 test_env.set('HF_HUB_OFFLINE', '1')
+# The default method depends on whether its weights are here, so tests find none but their own.
+foreach folder : ['VERISIM_WEIGHTS', 'XDG_CACHE_HOME', 'HF_HUB_CACHE']
+  test_env.set(folder, meson.current_build_dir() / 'cache')
+endforeach
 test_env.set('G_DEBUG', 'fatal-warnings')
 test_env.set('LC_ALL', 'C.UTF-8')
 # Test programs run side by side, where threads that spin would starve each other.

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/jobs/default-method.h"
 #include "app/jobs/train-settings.h"
 #include "app/project/class-balance.h"
 #include "engine/base/error.h"
@@ -30,8 +31,9 @@ struct _VsNewRunDialog {
 
     VsStudy *study;
     gboolean forks, knows_machine, decided;
-    GPtrArray *term_rows; /* AdwSwitchRow, in the order of their table */
-    GPtrArray *rows;      /* VsSettingRow, likewise */
+    gboolean suggesting, terms_are_chosen; /* by the dialog, and by the user */
+    GPtrArray *term_rows;                  /* AdwSwitchRow, in the order of their table */
+    GPtrArray *rows;                       /* VsSettingRow, likewise */
     guint row_source, next_setting;
     VsSettings *settings; /* NULL while they are not valid */
     guint estimate_timer;
@@ -216,6 +218,35 @@ static void on_recipe_changed(VsNewRunDialog *self)
     check(self);
 }
 
+static const char *default_method(VsNewRunDialog *self)
+{
+    return vs_default_method(vs_study_snapshot(self->study), chosen_preset(self));
+}
+
+/* Until the user chooses terms, the default method has its own and every other has none. */
+static void on_method_changed(VsNewRunDialog *self)
+{
+    if (!self->study)
+        return;
+    g_auto(GStrv) names = g_strsplit(default_method(self), "+", -1);
+    const gboolean is_default = g_str_equal(names[0], chosen_method(self)->name);
+    self->suggesting = TRUE;
+    for (guint i = 0; !self->terms_are_chosen && i < self->term_rows->len; i++) {
+        AdwSwitchRow *row = g_ptr_array_index(self->term_rows, i);
+        const char *term = gtk_widget_get_name(GTK_WIDGET(row));
+        adw_switch_row_set_active(row,
+                                  is_default && g_strv_contains((const char *const *)names, term));
+    }
+    self->suggesting = FALSE;
+    on_recipe_changed(self);
+}
+
+static void on_term_switched(VsNewRunDialog *self)
+{
+    self->terms_are_chosen |= !self->suggesting;
+    on_recipe_changed(self);
+}
+
 static void add_row(VsNewRunDialog *self, const VsSetting *setting)
 {
     VsSettingRow *row = vs_setting_row_new(setting);
@@ -260,6 +291,8 @@ static void decide(VsNewRunDialog *self, const GtkWidget *button)
                               .settings = (const char *const *)settings};
     if (self->forks)
         vs_fork_group_fill(self->fork_group, &request);
+    else if (!self->terms_are_chosen && g_str_equal(request.method, default_method(self)))
+        request.method = NULL; /* so that it gives way where its weights cannot be had */
     if (button == self->queue_button) {
         vs_queue_model_add(vs_queue_model_of(self->study), request, GTK_WIDGET(self));
     } else {
@@ -302,7 +335,7 @@ static void vs_new_run_dialog_class_init(VsNewRunDialogClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, start_button);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, queue_button);
     gtk_widget_class_bind_template_callback(widget_class, check);
-    gtk_widget_class_bind_template_callback(widget_class, on_recipe_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_method_changed);
     gtk_widget_class_bind_template_callback(widget_class, decide);
 }
 
@@ -314,7 +347,7 @@ static void add_term_rows(VsNewRunDialog *self)
         const VsMethodPart *term = &terms[i].about;
         GtkWidget *row = g_object_new(ADW_TYPE_SWITCH_ROW, "use-markup", FALSE, "name", term->name,
                                       "title", term->title, "subtitle", _(term->summary), NULL);
-        g_signal_connect_swapped(row, "notify::active", G_CALLBACK(on_recipe_changed), self);
+        g_signal_connect_swapped(row, "notify::active", G_CALLBACK(on_term_switched), self);
         adw_expander_row_add_row(self->terms_row, row);
         g_ptr_array_add(self->term_rows, row);
     }
@@ -358,7 +391,7 @@ static AdwDialog *begin(VsNewRunDialog *self, VsStudy *study, const char *stem)
                             G_CONNECT_SWAPPED);
     self->row_source = g_idle_add(add_next_row, self);
     follow_study(self);
-    on_recipe_changed(self);
+    on_method_changed(self);
     return ADW_DIALOG(self);
 }
 

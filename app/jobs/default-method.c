@@ -1,0 +1,57 @@
+#include "app/jobs/default-method.h"
+
+#include "app/jobs/job-private.h"
+#include "app/pretrained/pretrained.h"
+#include "engine/methods/settings.h"
+
+#include <glib/gi18n-lib.h>
+
+#define PLAIN "constructs"
+#define WITH_MASKS "constructs+mask"
+
+static gboolean has_labels(const VsDomainContent *renders)
+{
+    gboolean has_masks = FALSE;
+    guint classes = 0;
+
+    for (guint i = 0; i < renders->frames->len; i++) {
+        const VsFrame *frame = renders->frames->pdata[i];
+
+        has_masks |= frame->mask_path && frame->split == VS_SPLIT_TRAIN && !frame->left_out;
+    }
+    for (guint i = 0; i < renders->classes->len; i++)
+        classes += !((const VsClass *)renders->classes->pdata[i])->ignored;
+    return has_masks && classes >= 2;
+}
+
+const char *vs_default_method_for_masks(const char *preset)
+{
+    return g_str_equal(preset, "quick") ? WITH_MASKS : PLAIN;
+}
+
+const char *vs_default_method(const VsProjectSnapshot *snapshot, const char *preset)
+{
+    return has_labels(&snapshot->domains[VS_SYNTHETIC]) ? vs_default_method_for_masks(preset)
+                                                        : PLAIN;
+}
+
+const char *vs_default_method_fetch(VsJob *job, const VsProjectSnapshot *snapshot,
+                                    const char *preset, GError **error)
+{
+    if (g_str_equal(vs_default_method(snapshot, preset), PLAIN))
+        return PLAIN;
+
+    g_autoptr(VsSettings) settings = vs_settings_new(WITH_MASKS, preset, NULL);
+    const char *network = vs_settings_feature_network(settings);
+    g_autoptr(GError) cause = NULL;
+
+    if (!vs_pretrained_is_here(network))
+        g_free(vs_pretrained_fetch(job, vs_pretrained_find(network, NULL), &cause));
+    if (!cause)
+        return WITH_MASKS;
+    if (!vs_job_may_continue(job, error))
+        return NULL;
+    vs_job_note(job, _("The method is %1$s, though %2$s keeps labels truer. %3$s."), PLAIN,
+                WITH_MASKS, cause->message);
+    return PLAIN;
+}

@@ -1,0 +1,15 @@
+/* The method of a new run that names none. */
+#pragma once
+
+#include "app/jobs/job.h"
+#include "app/project/project.h"
+
+/* "constructs+mask" under `quick`, where it measured best, if the renders have masks; otherwise
+ * "constructs". Touches no disk. */
+const char *vs_default_method(const VsProjectSnapshot *snapshot, const char *preset);
+/* What that gives for renders that have masks. */
+const char *vs_default_method_for_masks(const char *preset);
+/* The first once its weights are on this machine. If they cannot be had, it is "constructs", and
+ * the job says why. Fails only if the job is cancelled. */
+const char *vs_default_method_fetch(VsJob *job, const VsProjectSnapshot *snapshot,
+                                    const char *preset, GError **error);

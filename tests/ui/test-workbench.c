@@ -100,7 +100,7 @@ static void test_slide_fork_compare_replay(void)
     vs_ui_type(vs_ui_named(vs_ui_front(), "lambda_ss"), "2e");
     g_assert_null(vs_ui_button("Start Training"));
     vs_ui_type(vs_ui_named(vs_ui_front(), "lambda_ss"), "2");
-    VS_WAIT_FOR_TEXT("lambda_ss 5 → 2");
+    VS_WAIT_FOR_TEXT("Structure weight 5 → 2");
     start_fork("second");
     VS_WAIT_UNTIL(is_at("second", VS_PHASE_TRAINING));
     train_on();
@@ -182,8 +182,16 @@ static void test_steer_command_line(void)
     vs_ui_click("Resume");
     train_on();
     g_assert_null(vs_study_training_run(vs_ui_study()));
+    vs_ui_press("<Control>b");
+    adw_switch_row_set_active(vs_ui_named(vs_ui_front(), "pause_row"), TRUE);
+    start_fork("second");
+    VS_WAIT_UNTIL(is_at("first", VS_PHASE_PAUSED) && is_at("second", VS_PHASE_TRAINING));
     vs_ui_click("Stop");
-    VS_WAIT_FOR_TEXT("Stopped at");
+    VS_WAIT_UNTIL(is_at("second", VS_PHASE_STOPPED));
+
+    vs_ui_press("<Alt>Page_Up");
+    vs_ui_click("Stop");
+    VS_WAIT_UNTIL(is_at("first", VS_PHASE_STOPPED));
     g_assert_true(g_subprocess_wait(trainer, NULL, NULL));
     g_assert_true(g_subprocess_get_if_exited(trainer));
 
@@ -207,7 +215,7 @@ static void test_fork_from_the_past(void)
 
     vs_ui_press("comma");
     VS_WAIT_FOR_TEXT("After Step 20\n");
-    vs_ui_click("Fork…");
+    vs_ui_click("Fork from Step 20…");
     VS_WAIT_FOR_TEXT("Nothing is changed");
     vs_ui_type(vs_ui_named(vs_ui_front(), "steps"), "19");
     VS_WAIT_FOR_TEXT("20 have been taken already");
@@ -217,7 +225,7 @@ static void test_fork_from_the_past(void)
     g_assert_true(same_models(project, "first", "twin"));
     g_assert_true(vs_ui_has_text(vs_ui_named(vs_ui_window(), "tree"),
                                  "first\nFinished\n↳\ntwin\nFinished\n"
-                                 "From step 20: same settings\nother\n"));
+                                 "From step 20\nSame settings\nother\n"));
 
     vs_ui_press("<Alt>Page_Up");
     vs_ui_press("comma");
@@ -262,9 +270,9 @@ static void test_measurements(void)
     vs_ui_open(project);
     vs_ui_press("<Alt>2");
 
-    g_assert_true(vs_ui_has_text(vs_ui_named(vs_ui_window(), "lambda_gan"), "10% share"));
-    g_assert_true(vs_ui_has_text(vs_ui_named(vs_ui_window(), "lambda_nce"), "50% share"));
-    g_assert_false(vs_ui_has_text(vs_ui_named(vs_ui_window(), "learning_rate"), "share"));
+    g_assert_true(vs_ui_has_text(vs_ui_named(vs_ui_window(), "lambda_gan"), "10% of gradient"));
+    g_assert_true(vs_ui_has_text(vs_ui_named(vs_ui_window(), "lambda_nce"), "50% of gradient"));
+    g_assert_false(vs_ui_has_text(vs_ui_named(vs_ui_window(), "learning_rate"), "of gradient"));
     vs_ui_click("Gradient Shares");
     g_assert_cmpuint(first_plot()->series->len, ==, 4);
     g_assert_true(vs_ui_has_text(vs_ui_named(vs_ui_window(), "legend"), "Realism (adversarial)"));
@@ -300,7 +308,7 @@ static void test_warning(void)
     vs_ui_press("<Alt>2");
     warn(run_path(project, "done", "."), 2);
     vs_ui_click("Fork with Structure weight 10…");
-    VS_WAIT_FOR_TEXT("steps 2 → 3, lambda_ss 5 → 10");
+    VS_WAIT_FOR_TEXT("Steps 2 → 3, Structure weight 5 → 10");
     adw_dialog_close(ADW_DIALOG(vs_ui_front()));
 
     vs_fixture_start_run("first", ENDLESS);

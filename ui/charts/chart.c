@@ -36,7 +36,8 @@ static GArray *reduce(const GArray *curve, double stretch)
         do {
             mean.x = points[i].x;
             mean.y += (points[i].y - mean.y) / ++count;
-        } while (++i < curve->len && points[i].x <= end);
+            i++;
+        } while (i < curve->len && points[i].x <= end);
         g_array_append_val(line, mean);
     }
     return line;
@@ -70,6 +71,8 @@ static gboolean fit_range(VsChart *self, const GPtrArray *lines)
     }
     if (low > high)
         return FALSE;
+    if (self->plot->percent && self->plot->noisy)
+        low = 0;
     double span = fmax(high - low, fmax(fabs(high) / 100, self->plot->percent ? 0.02 : 1e-6));
     double unit = pow(10, floor(log10(span / 2)));
     self->low = floor(low / unit) * unit;
@@ -110,7 +113,7 @@ static void draw_axes(VsChart *self, cairo_t *cr, PangoLayout *layout, int width
 
     const double ends[] = {self->low, self->high};
     for (gsize i = 0; i < G_N_ELEMENTS(ends); i++) {
-        double y = round(place(self, 0, ends[i]).y);
+        double y = roundf(place(self, 0, ends[i]).y);
         set_ink(self, cr, 0.15);
         cairo_rectangle(cr, left, y, self->area.size.width, 1);
         cairo_fill(cr);
@@ -127,7 +130,7 @@ static void draw_axes(VsChart *self, cairo_t *cr, PangoLayout *layout, int width
 
 static void draw_rule(VsChart *self, cairo_t *cr, int step, gboolean dashed)
 {
-    cairo_move_to(cr, floor(place(self, step, 0).x) + 0.5, self->area.origin.y);
+    cairo_move_to(cr, floorf(place(self, step, 0).x) + 0.5, self->area.origin.y);
     cairo_rel_line_to(cr, 0, self->area.size.height);
     set_ink(self, cr, dashed ? 0.6 : 0.9);
     cairo_set_line_width(cr, 1);
@@ -136,19 +139,44 @@ static void draw_rule(VsChart *self, cairo_t *cr, int step, gboolean dashed)
     cairo_set_dash(cr, NULL, 0, 0);
 }
 
-static void draw_marks(VsChart *self, cairo_t *cr, PangoLayout *layout)
+/* The height of the line of the run that a mark belongs to, or else that of the axis. */
+static double value_at(const VsChart *self, const GPtrArray *lines, const VsMark *mark)
+{
+    for (guint i = 0; i < lines->len; i++) {
+        const GArray *line = lines->pdata[i];
+        int style = g_array_index(self->plot->series, VsSeries, i).style;
+        if (mark->style == VS_NO_STYLE ? lines->len > 1 : style != mark->style)
+            continue;
+        for (guint j = 0; j < line->len; j++)
+            if (g_array_index(line, graphene_point_t, j).x >= (float)mark->step)
+                return CLAMP(g_array_index(line, graphene_point_t, j).y, self->low, self->high);
+    }
+    return self->low;
+}
+
+static void draw_marks(VsChart *self, cairo_t *cr, PangoLayout *layout, const GPtrArray *lines)
 {
     GdkRGBA ink;
     gtk_widget_get_color(GTK_WIDGET(self), &ink);
+    float free_from = 0;
     for (guint i = 0; i < self->plot->marks->len; i++) {
         const VsMark *mark = &g_array_index(self->plot->marks, VsMark, i);
+        graphene_point_t at = place(self, mark->step, self->low);
         if (mark->step > self->plot->steps)
             continue;
-        if (mark->kind == VS_MARK_CHANGE || mark->kind == VS_MARK_FORK)
+        if (mark->kind == VS_MARK_CHECKPOINT) {
+            set_ink(self, cr, 0.6);
+            cairo_rectangle(cr, floorf(at.x), roundf(at.y), 1, GAP);
+            cairo_fill(cr);
+        } else if (mark->kind == VS_MARK_BEST) {
+            vs_mark_draw(mark, cr, layout, &ink,
+                         place(self, mark->step, value_at(self, lines, mark)));
+        } else {
             draw_rule(self, cr, mark->step, TRUE);
-        vs_mark_draw(
-            mark, cr, layout, &ink,
-            place(self, mark->step, mark->kind == VS_MARK_CHANGE ? self->high : self->low));
+            if (mark->kind == VS_MARK_FORK || vs_mark_claim(mark, at.x, &free_from))
+                vs_mark_draw(mark, cr, layout, &ink,
+                             mark->kind == VS_MARK_FORK ? at : place(self, mark->step, self->high));
+        }
     }
 }
 
@@ -180,35 +208,34 @@ static void draw_symbols(const VsChart *self, cairo_t *cr, const GArray *line, g
     }
 }
 
-static void draw_series(const VsChart *self, cairo_t *cr, GArray *line, guint index)
+static void draw_faintly(const VsChart *self, cairo_t *cr, const GArray *line)
 {
-    int style = g_array_index(self->plot->series, VsSeries, index).style;
-    gboolean alone = self->plot->noisy && self->plot->series->len == 1;
-    g_autoptr(GArray) bright = alone ? smooth(line) : g_array_ref(line);
-    if (alone) {
-        GdkRGBA color = vs_series_color(style);
-        cairo_set_source_rgba(cr, color.red, color.green, color.blue, 0.35);
-        cairo_set_line_width(cr, 1);
-        trace(self, cr, line);
-        cairo_stroke(cr);
-    }
-    trace(self, cr, bright);
-    vs_series_stroke(cr, style);
-    draw_symbols(self, cr, bright, index);
+    GdkRGBA color = vs_series_color(g_array_index(self->plot->series, VsSeries, 0).style);
+    cairo_set_source_rgba(cr, color.red, color.green, color.blue, 0.35);
+    cairo_set_line_width(cr, 1);
+    trace(self, cr, line);
+    cairo_stroke(cr);
+}
+
+static GPtrArray *lines_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 }
 
 static void draw(GtkDrawingArea *canvas, cairo_t *cr, int width, int height, gpointer data)
 {
     VsChart *self = data;
     const VsPlot *plot = self->plot;
-    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) raw = lines_new();
+    g_autoptr(GPtrArray) lines = lines_new();
     for (guint i = 0; plot && i < plot->series->len; i++) {
-        g_autoptr(GArray) line = reduce(g_array_index(plot->series, VsSeries, i).points,
-                                        (double)plot->steps * PIXELS_PER_POINT / MAX(width, 1));
-        g_ptr_array_add(lines,
-                        plot->noisy && plot->series->len > 1 ? smooth(line) : g_array_ref(line));
+        GArray *line = reduce(g_array_index(plot->series, VsSeries, i).points,
+                              (double)plot->steps * PIXELS_PER_POINT / MAX(width, 1));
+        g_ptr_array_add(raw, line);
+        g_ptr_array_add(lines, plot->noisy ? smooth(line) : g_array_ref(line));
     }
-    if (!plot || !fit_range(self, lines))
+    gboolean shows_noise = plot && plot->noisy && raw->len == 1;
+    if (!plot || !fit_range(self, shows_noise ? raw : lines))
         return;
     g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(GTK_WIDGET(canvas), NULL);
     draw_axes(self, cr, layout, width, height);
@@ -218,12 +245,17 @@ static void draw(GtkDrawingArea *canvas, cairo_t *cr, int width, int height, gpo
     cairo_clip(cr);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_BEVEL);
     cairo_set_antialias(cr, CAIRO_ANTIALIAS_FAST);
-    for (guint i = 0; i < lines->len; i++)
-        draw_series(self, cr, lines->pdata[i], i);
+    if (shows_noise)
+        draw_faintly(self, cr, raw->pdata[0]);
+    for (guint i = 0; i < lines->len; i++) {
+        trace(self, cr, lines->pdata[i]);
+        vs_series_stroke(cr, g_array_index(plot->series, VsSeries, i).style);
+        draw_symbols(self, cr, lines->pdata[i], i);
+    }
     cairo_restore(cr);
     if (self->cursor < plot->steps)
         draw_rule(self, cr, self->cursor, FALSE);
-    draw_marks(self, cr, layout);
+    draw_marks(self, cr, layout, lines);
 }
 
 static gboolean on_tooltip(VsChart *self, int x, G_GNUC_UNUSED int y, G_GNUC_UNUSED gboolean by_key,

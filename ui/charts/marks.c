@@ -28,6 +28,15 @@ char *vs_marks_text(const GArray *marks, double low, double high)
     return text->len > 0 ? g_strdup(g_strchomp(text->str)) : NULL;
 }
 
+gboolean vs_mark_claim(const VsMark *mark, float x, float *free_from)
+{
+    float reach = mark->number < 10 ? 7 : 11;
+    if (x - reach < *free_from && *free_from > 0)
+        return FALSE;
+    *free_from = x + reach;
+    return TRUE;
+}
+
 int vs_layout_set(PangoLayout *layout, const char *text)
 {
     int width = 0;

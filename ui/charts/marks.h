@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 
-/* In the order in which they are drawn. */
+/* By rising claim to room for a label. */
 typedef enum { VS_MARK_CHECKPOINT, VS_MARK_BEST, VS_MARK_FORK, VS_MARK_CHANGE } VsMarkKind;
 
 enum { VS_NO_STYLE = -1, VS_MARK_REACH = 6 };
@@ -13,7 +13,7 @@ typedef struct {
     int step;
     int style;   /* of the series that it belongs to, or VS_NO_STYLE */
     int number;  /* of a change, as in the run's record; or 0 */
-    char *label; /* a few words, or NULL */
+    char *label; /* a few words */
     char *text;  /* all that there is to say */
 } VsMark;
 
@@ -26,5 +26,8 @@ char *vs_marks_text(const GArray *marks, double low, double high);
  * number in it, for which `layout` is used. */
 void vs_mark_draw(const VsMark *mark, cairo_t *cr, PangoLayout *layout, const GdkRGBA *ink,
                   graphene_point_t at);
+/* Whether a change's number at `x` stays clear of the last that was drawn, from left to right.
+ * `free_from` begins at 0. One that does not is left to the tooltip. */
+gboolean vs_mark_claim(const VsMark *mark, float x, float *free_from);
 /* Sets the text, and returns its width in pixels. */
 int vs_layout_set(PangoLayout *layout, const char *text);

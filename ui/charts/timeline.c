@@ -113,38 +113,54 @@ static gboolean vs_timeline_query_tooltip(GtkWidget *widget, int x, G_GNUC_UNUSE
     return TRUE;
 }
 
-/* The stretch around a mark that no other of its lane takes, nor the label before it. */
-static void find_room(VsTimeline *self, const VsMark *mark, float *left, float *right)
+/* Takes that stretch of a lane, unless some of it is taken. `lane` holds pairs of ends. */
+static gboolean claim(GArray *lane, float left, float right)
 {
-    for (guint i = 0; i < self->marks->len; i++) {
-        const VsMark *other = &g_array_index(self->marks, VsMark, i);
-        if (other == mark || !other->label ||
-            (other->kind == VS_MARK_CHANGE) != (mark->kind == VS_MARK_CHANGE))
-            continue;
-        if (other->step > mark->step || (other->step == mark->step && other > mark))
-            *right = MIN(*right, step_x(self, other->step) - GAP);
-        else if (mark->kind == VS_MARK_CHANGE)
-            *left = MAX(*left, step_x(self, other->step) + GAP);
-    }
+    for (guint i = 0; i < lane->len; i += 2)
+        if (left < g_array_index(lane, float, i + 1) && right > g_array_index(lane, float, i))
+            return FALSE;
+    g_array_append_vals(lane, (const float[]){left, right}, 2);
+    return TRUE;
 }
 
-/* A label that finds no room is left to the tooltip. `taken` is how far its lane is filled. */
+/* A label that finds no room is left to the tooltip. */
 static void draw_label(VsTimeline *self, cairo_t *cr, PangoLayout *layout, const VsMark *mark,
-                       float *taken)
+                       GArray *lane)
 {
     float width = (float)vs_layout_set(layout, mark->label), x = step_x(self, mark->step);
-    float left = *taken, right = (float)gtk_widget_get_width(GTK_WIDGET(self));
-    find_room(self, mark, &left, &right);
-    float start = x + GAP + width <= right ? x + GAP : x - GAP - width;
-    if (mark->kind != VS_MARK_CHANGE)
-        start = MAX(0, MIN(x - floorf(width / 2), right - width));
-    if (start < left)
+    float end = (float)gtk_widget_get_width(GTK_WIDGET(self)) - width;
+    float start = MAX(0, MIN(x - floorf(width / 2), end));
+    gboolean above = mark->kind == VS_MARK_CHANGE;
+    if (!above && !claim(lane, start - GAP / 2.0F, start + width + GAP / 2.0F))
         return;
+    if (above) {
+        start = x + GAP + 2;
+        if (start > end || !claim(lane, start, start + width + GAP))
+            start = x - GAP - 2 - width;
+        if (start < x && (start < 0 || !claim(lane, start - GAP, start + width)))
+            return;
+    }
     int height = 0;
     pango_layout_get_pixel_size(layout, NULL, &height);
-    cairo_move_to(cr, start, floor((mark->kind == VS_MARK_CHANGE ? ABOVE : BELOW) - height / 2.0));
+    cairo_move_to(cr, start, floor((above ? ABOVE : BELOW) - height / 2.0));
     pango_cairo_show_layout(cr, layout);
-    *taken = start + width + GAP;
+}
+
+/* Where room is short, the newer marks get it, and plain checkpoints come last. */
+static void draw_labels(VsTimeline *self, cairo_t *cr, PangoLayout *layout)
+{
+    g_autoptr(GArray) above = g_array_new(FALSE, FALSE, sizeof(float));
+    g_autoptr(GArray) below = g_array_new(FALSE, FALSE, sizeof(float));
+    const VsMark *marks = (const VsMark *)self->marks->data;
+    for (guint i = 0; i < self->marks->len; i++) {
+        float x = step_x(self, marks[i].step);
+        if (marks[i].kind == VS_MARK_CHANGE && marks[i].step <= self->steps)
+            g_array_append_vals(above, (const float[]){x - GAP, x + GAP}, 2);
+    }
+    for (int kind = VS_MARK_CHANGE; kind >= VS_MARK_CHECKPOINT; kind--)
+        for (guint i = self->marks->len; i-- > 0;)
+            if ((int)marks[i].kind == kind && marks[i].step <= self->steps)
+                draw_label(self, cr, layout, &marks[i], kind == VS_MARK_CHANGE ? above : below);
 }
 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, G_GNUC_UNUSED int height,
@@ -160,7 +176,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, G_GNUC_UNUSED int
         cairo_rectangle(cr, step_x(self, g_array_index(self->stops, int, i)), TRACK - 4, 1, 8);
     cairo_fill(cr);
 
-    float taken[2] = {0};
+    float free_from = 0;
     gdk_cairo_set_source_rgba(cr, &ink);
     for (guint i = 0; i < self->marks->len; i++) {
         const VsMark *mark = &g_array_index(self->marks, VsMark, i);
@@ -171,11 +187,11 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, G_GNUC_UNUSED int
             cairo_rectangle(cr, step_x(self, mark->step), ABOVE + 7, 1, TRACK - ABOVE - 7);
             cairo_fill(cr);
         }
-        vs_mark_draw(mark, cr, layout, &ink,
-                     GRAPHENE_POINT_INIT(step_x(self, mark->step), above ? ABOVE : TRACK));
-        if (mark->label)
-            draw_label(self, cr, layout, mark, &taken[above]);
+        float x = step_x(self, mark->step);
+        if (!above || vs_mark_claim(mark, x, &free_from))
+            vs_mark_draw(mark, cr, layout, &ink, GRAPHENE_POINT_INIT(x, above ? ABOVE : TRACK));
     }
+    draw_labels(self, cr, layout);
     cairo_new_path(cr);
     cairo_arc(cr, step_x(self, self->chosen), TRACK, HANDLE - 1, 0, 2 * G_PI);
     vs_series_stroke(cr, 0);
@@ -241,7 +257,7 @@ void vs_timeline_show(VsTimeline *self, const char *subject, int steps, GArray *
         const VsMark *mark = &g_array_index(marks, VsMark, i);
         if (mark->kind == VS_MARK_BEST)
             self->best = mark->step;
-        if (mark->kind == VS_MARK_BEST || mark->kind == VS_MARK_CHECKPOINT)
+        if (mark->kind != VS_MARK_CHANGE)
             g_array_append_val(self->checkpoints, mark->step);
     }
     g_array_set_size(self->stops, 0);

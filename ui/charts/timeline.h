@@ -11,8 +11,8 @@ G_DECLARE_FINAL_TYPE(VsTimeline, vs_timeline, VS, TIMELINE, GtkDrawingArea)
 
 enum { VS_PRESENT = G_MAXINT };
 
-/* The handle rests on the checkpoints among `marks`, on the steps in `previews` (int), and at the
- * end. It goes back to the present when `subject` changes. */
+/* The handle rests on the checkpoints and forks among `marks`, on the steps in `previews` (int),
+ * and at the end. It goes back to the present when `subject` changes. */
 void vs_timeline_show(VsTimeline *self, const char *subject, int steps, GArray *marks,
                       const GArray *previews);
 /* The chosen step, or VS_PRESENT. */

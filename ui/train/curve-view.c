@@ -77,7 +77,8 @@ static void show_charts(VsCurveView *self)
     int best = self->runs->len == 1
                    ? ((VsRunSnapshot *)self->runs->pdata[0])->measured->monitor->best_step
                    : 0;
-    gtk_widget_set_visible(self->best_button, best > 0);
+    int shown = MIN(vs_timeline_step(self->timeline), vs_runs_steps(self->runs));
+    gtk_widget_set_visible(self->best_button, best > 0 && best != shown);
     gtk_widget_set_visible(self->present_button, vs_timeline_step(self->timeline) != VS_PRESENT);
 }
 

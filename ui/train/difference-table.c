@@ -20,6 +20,14 @@ static const VsSettings *settings_at(const GPtrArray *runs, guint index)
     return ((VsRunSnapshot *)runs->pdata[index])->settings;
 }
 
+/* The method and the preset first, and then as in the settings' table. */
+static int compare_columns(gconstpointer a, gconstpointer b)
+{
+    guintptr first = (guintptr)vs_setting_find(((const VsDifference *)a)->name);
+    guintptr second = (guintptr)vs_setting_find(((const VsDifference *)b)->name);
+    return (first > second) - (first < second);
+}
+
 /* As VsDifference, of which the name and the first run's value count. */
 static GArray *find_columns(const GPtrArray *runs)
 {
@@ -32,6 +40,7 @@ static GArray *find_columns(const GPtrArray *runs)
             if (g_hash_table_add(seen, (gpointer)g_array_index(found, VsDifference, j).name))
                 g_array_append_val(columns, g_array_index(found, VsDifference, j));
     }
+    g_array_sort(columns, compare_columns);
     return columns;
 }
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "ui/train/run-history.h"
 #include "ui/widgets.h"
 
 struct _VsForkGroup {
@@ -90,11 +91,8 @@ void vs_fork_group_settle_parent(VsForkGroup *self, VsStudy *study)
 
 static char *choice_text(VsForkGroup *self, int step)
 {
-    if (step == VS_FORK_NOW)
-        return g_strdup(_("This moment"));
-    return g_strdup_printf(step == self->run->measured->monitor->best_step ? _("Step %d, the best")
-                                                                           : _("Step %d"),
-                           step);
+    return step == VS_FORK_NOW ? g_strdup(_("This moment"))
+                               : vs_checkpoint_text(step, self->run->measured->monitor->best_step);
 }
 
 void vs_fork_group_set_start(VsForkGroup *self, VsForkStart start)

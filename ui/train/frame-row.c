@@ -9,7 +9,7 @@
 #include "ui/pictures/texture.h"
 #include "ui/widgets.h"
 
-enum { MOST_COLUMNS = 5, LEAST_HEIGHT = 100, GAP = 6 };
+enum { MOST_COLUMNS = 6, LEAST_HEIGHT = 100, GAP = 6 };
 
 struct _VsFrameRow {
     GtkGrid parent_instance;

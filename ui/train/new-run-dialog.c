@@ -10,6 +10,7 @@
 #include "ui/model/job-slot.h"
 #include "ui/queue/queue-model.h"
 #include "ui/train/fork-group.h"
+#include "ui/train/run-history.h"
 #include "ui/train/setting-row.h"
 #include "ui/widgets.h"
 #include "ui/wording.h"
@@ -141,8 +142,7 @@ static VsSettings *read_settings(VsNewRunDialog *self, GError **error)
 static char *fork_text(VsNewRunDialog *self)
 {
     g_autoptr(VsSettings) base = base_settings(self);
-    g_autoptr(GArray) differences = vs_settings_differences(base, self->settings);
-    g_autofree char *changes = vs_differences_text(differences);
+    g_autofree char *changes = vs_changes_text(base, self->settings, ", ", 3);
     g_autofree char *duration =
         vs_duration_text(vs_fork_group_seconds(self->fork_group, self->settings));
     return g_strdup_printf(_("%s\nAbout %s, at its parent’s pace"),

@@ -30,16 +30,18 @@ typedef struct {
     GPtrArray *rows[N_ROWS];
 } Sheet;
 
-/* The picture turns grey beneath the map, so that no colour of tissue is taken for a push. */
+/* The picture turns grey beneath the map, so that no colour of tissue is taken for a push.
+ * Where nothing was measured, or `map` is NULL, it stays grey. */
 static void paint_push(VsImage *image, const VsPlanes *map)
 {
     VsSize size = {image->width, image->height};
-    g_autoptr(VsPlanes) levels = vs_planes_resize(map, size);
-    for (gsize i = 0; i < vs_planes_pixels(levels); i++) {
+    g_autoptr(VsPlanes) levels = map ? vs_planes_resize(map, size) : NULL;
+    for (gsize i = 0; i < (gsize)size.width * size.height; i++) {
+        gboolean measured = levels && !isnan(levels->values[i]);
         guint8 *rgb = image->pixels + 3 * i;
         float grey = (float)(rgb[0] + 2 * rgb[1] + rgb[2]) / 4;
-        float level = isnan(levels->values[i]) ? 0 : CLAMP(levels->values[i], 0, 1);
-        float cover = isnan(levels->values[i]) ? 0 : 0.5F + 0.4F * level;
+        float level = measured ? CLAMP(levels->values[i], 0, 1) : 0;
+        float cover = measured ? 0.5F + 0.4F * level : 0;
         GdkRGBA heat = vs_heat_color(level);
         const float channels[] = {heat.red, heat.green, heat.blue};
         for (int j = 0; j < 3; j++)
@@ -55,12 +57,11 @@ static gboolean read_sheet(gpointer request, GError **error)
             g_autoptr(VsImage) image = vs_image_read_reduced(*path, VS_PREVIEW_SIDE, error);
             if (!image)
                 return FALSE;
-            g_autoptr(VsPlanes) map = row == TRANSLATIONS && sheet->term
-                                          ? vs_push_read(sheet->run_folder, sheet->push_step,
-                                                         sheet->term, sheet->rows[row]->len, NULL)
-                                          : NULL;
-            if (map)
+            if (row == TRANSLATIONS && sheet->term) {
+                g_autoptr(VsPlanes) map = vs_push_read(sheet->run_folder, sheet->push_step,
+                                                       sheet->term, sheet->rows[row]->len, NULL);
                 paint_push(image, map);
+            }
             g_ptr_array_add(sheet->rows[row], vs_texture_from_image(image));
         }
     }

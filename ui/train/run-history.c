@@ -15,6 +15,29 @@ char *vs_origin_text(const VsLineage *lineage)
                : g_strdup_printf(_("Fork of “%s”"), lineage->parent);
 }
 
+char *vs_checkpoint_text(int step, int best)
+{
+    return g_strdup_printf(step == best ? _("Step %d, the best") : _("Step %d"), step);
+}
+
+char *vs_changes_text(const VsSettings *before, const VsSettings *after, const char *separator,
+                      guint most)
+{
+    g_autoptr(GArray) differences = vs_settings_differences(before, after);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(differences->len, most); i++) {
+        const VsDifference *difference = &g_array_index(differences, VsDifference, i);
+        g_string_append(text, i > 0 ? separator : "");
+        if (i + 1 == most && differences->len > most)
+            g_string_append_printf(text, _("and %u more"), differences->len - i);
+        else
+            g_string_append_printf(text, "%s %s → %s", vs_setting_title(difference->name),
+                                   difference->first ? difference->first : "–",
+                                   difference->second ? difference->second : "–");
+    }
+    return g_string_free(text, FALSE);
+}
+
 /* Changes after the same step make one mark. */
 static void add_changes(const VsRunRecord *record, GArray *marks)
 {
@@ -23,23 +46,20 @@ static void add_changes(const VsRunRecord *record, GArray *marks)
     int number = 0;
     for (guint i = 0; i < record->changes->len;) {
         int step = changes[i]->step;
-        g_autoptr(GString) label = g_string_new(NULL);
-        for (; i < record->changes->len && changes[i]->step == step; i++) {
-            const char *name = changes[i]->name;
-            if (!vs_settings_uses(settings, name))
-                continue;
-            g_string_append_printf(label, "%s%s %s → %s", label->len > 0 ? ", " : "",
-                                   vs_setting_title(name), vs_settings_text(settings, name),
-                                   changes[i]->text);
-            vs_settings_set(settings, name, changes[i]->text, NULL);
+        g_autoptr(VsSettings) before = vs_settings_copy(settings);
+        for (; i < record->changes->len && changes[i]->step == step; i++)
+            vs_settings_set(settings, changes[i]->name, changes[i]->text, NULL);
+        char *label = vs_changes_text(before, settings, ", ", G_MAXUINT);
+        /* A slider may have come back to where it was, within one pause. */
+        if (!*label) {
+            g_free(label);
+            continue;
         }
         number++;
-        VsMark mark = {VS_MARK_CHANGE,
-                       step,
-                       VS_NO_STYLE,
-                       number,
-                       g_strdup(label->str),
-                       g_strdup_printf(_("%d. After step %d: %s"), number, step, label->str)};
+        VsMark mark = {
+            VS_MARK_CHANGE, step,
+            VS_NO_STYLE,    number,
+            label,          g_strdup_printf(_("%d. After step %d: %s"), number, step, label)};
         g_array_append_val(marks, mark);
     }
 }
@@ -52,7 +72,8 @@ static void add_mark(GArray *marks, VsMarkKind kind, int step, char *label, char
 static void add_fork(const VsLineage *lineage, GArray *marks)
 {
     if (lineage->origin == VS_ORIGIN_FORK)
-        add_mark(marks, VS_MARK_FORK, lineage->step, g_strdup(_("fork")), vs_origin_text(lineage));
+        add_mark(marks, VS_MARK_FORK, lineage->step, g_strdup_printf(_("fork, %d"), lineage->step),
+                 vs_origin_text(lineage));
 }
 
 static void add_checkpoints(const VsRunSnapshot *run, gboolean all, GArray *marks)
@@ -62,7 +83,7 @@ static void add_checkpoints(const VsRunSnapshot *run, gboolean all, GArray *mark
         if (step == run->measured->monitor->best_step)
             add_mark(marks, VS_MARK_BEST, step, g_strdup_printf(_("best, %d"), step),
                      g_strdup_printf(_("The best checkpoint, of step %d"), step));
-        else if (all)
+        else if (all && step != run->record->lineage.step) /* which has the fork's mark */
             add_mark(marks, VS_MARK_CHECKPOINT, step, g_strdup_printf("%d", step),
                      g_strdup_printf(_("The checkpoint of step %d"), step));
     }
@@ -115,7 +136,7 @@ char *vs_run_history_text(const VsRunSnapshot *run)
     const GArray *warnings = run->measured->monitor->warnings;
     for (guint i = 0; i < warnings->len; i++) {
         const VsWarning *warning = &g_array_index(warnings, VsWarning, i);
-        add_mark(events, VS_MARK_CHANGE, warning->step, NULL, warning_text(warning));
+        add_mark(events, VS_MARK_CHANGE, warning->step, g_strdup(""), warning_text(warning));
     }
     g_array_sort(events, compare_marks);
 

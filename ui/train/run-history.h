@@ -13,3 +13,8 @@ void vs_run_add_preview_steps(const VsRunSnapshot *run, GArray *steps);
 char *vs_run_history_text(const VsRunSnapshot *run);
 /* Such as "Fork of “first” at step 200", or NULL for a run that began by itself. */
 char *vs_origin_text(const VsLineage *lineage);
+/* Such as "Step 200, the best". */
+char *vs_checkpoint_text(int step, int best);
+/* Such as "Structure weight 5 → 2", for no more than `most` settings. Empty if none differs. */
+char *vs_changes_text(const VsSettings *before, const VsSettings *after, const char *separator,
+                      guint most);

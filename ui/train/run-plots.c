@@ -54,6 +54,8 @@ static void add_losses(Board *board, const VsRunSnapshot *run, guint style)
 static void add_shares(Board *board, const VsRunSnapshot *run, guint style)
 {
     const VsRunMonitor *monitor = run->measured->monitor;
+    if (monitor->shares->len == 0 && board->runs->len > 1)
+        vs_append_part(board->note, _("“%s” has no measured shares"), run->name);
     for (guint term = 0; monitor->shares->len > 0 && term < monitor->terms->len; term++) {
         const char *title = vs_loss_title(g_array_index(monitor->terms, VsMeasuredTerm, term).name);
         VsPlot *plot =
@@ -111,7 +113,11 @@ static void add_figure(Board *board, const VsRunSnapshot *run, guint style, VsTr
 static void add_tracked(Board *board, const VsRunSnapshot *run, guint style)
 {
     const VsRunMonitor *monitor = run->measured->monitor;
-    if ((monitor->tracked->len == 0 && board->runs->len > 1) || !is_comparable(board, run))
+    if (monitor->tracked->len == 0 && board->runs->len > 1) {
+        vs_append_part(board->note, _("“%s” has no tracked figures"), run->name);
+        return;
+    }
+    if (!is_comparable(board, run))
         return;
     for (VsTracked figure = 0; figure < VS_TRACKED_COUNT; figure++)
         add_figure(board, run, style, figure);

@@ -164,10 +164,16 @@ static void show_alerts(VsRunView *self, VsRunItem *item)
     gtk_widget_set_visible(GTK_WIDGET(self->warnings), warned);
 }
 
-static void show_preview(VsRunView *self)
+static void show_moment(VsRunView *self)
 {
-    vs_preview_view_show(self->previews, vs_run_item_trained(shown_run(self)),
-                         vs_curve_view_step(self->curves));
+    VsRunSnapshot *run = vs_run_item_trained(shown_run(self));
+    int step = vs_curve_view_step(self->curves);
+    int checkpoint = run && step != VS_PRESENT ? checkpoint_before(run, step) : 0;
+    g_autofree char *label = checkpoint > 0 ? g_strdup_printf(_("Fork from Step %d…"), checkpoint)
+                                            : g_strdup(_("Fork…"));
+    if (g_strcmp0(label, gtk_button_get_label(GTK_BUTTON(self->fork_button))) != 0)
+        gtk_button_set_label(GTK_BUTTON(self->fork_button), label);
+    vs_preview_view_show(self->previews, run, step);
 }
 
 static void refresh(GtkWidget *view)
@@ -190,7 +196,7 @@ static void refresh(GtkWidget *view)
     if (run)
         g_ptr_array_add(runs, run);
     vs_curve_view_show(self->curves, runs);
-    show_preview(self);
+    show_moment(self);
     vs_tuning_panel_show(self->tuning, item);
     show_controls(self, item);
     show_alerts(self, item);
@@ -272,12 +278,11 @@ static void on_advice_taken(VsRunView *self, const char *setting, const char *va
     VsTrouble trouble = 0;
     while (self->banners[trouble] != banner)
         trouble++;
-    if (vs_run_takes_change(item, setting))
-        on_change_requested(self, setting, value);
+    const VsWarning *warning = vs_run_monitor_warning(item->snapshot->measured->monitor, trouble);
+    if (vs_advice_takes_fork(item, warning))
+        ask_to_fork(self, warning->step - 1, setting, value);
     else
-        ask_to_fork(self,
-                    vs_run_monitor_warning(item->snapshot->measured->monitor, trouble)->step - 1,
-                    setting, value);
+        on_change_requested(self, setting, value);
 }
 
 static void vs_run_view_dispose(GObject *object)
@@ -326,7 +331,7 @@ static void vs_run_view_class_init(VsRunViewClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsRunView, previews);
     gtk_widget_class_bind_template_child(widget_class, VsRunView, curves);
     gtk_widget_class_bind_template_child(widget_class, VsRunView, tuning);
-    gtk_widget_class_bind_template_callback(widget_class, show_preview);
+    gtk_widget_class_bind_template_callback(widget_class, show_moment);
     gtk_widget_class_bind_template_callback(widget_class, on_change_requested);
 }
 

@@ -155,7 +155,8 @@ VsSliderRow *vs_slider_row_new(const VsSetting *setting)
     VsSliderRow *self = g_object_new(VS_TYPE_SLIDER_ROW, "name", setting->name, NULL);
     self->setting = setting;
     gtk_label_set_text(self->title, _(setting->title));
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), _(setting->help));
+    g_autofree char *tip = g_strdup_printf("%s: %s", setting->name, _(setting->help));
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), tip);
     set_top(self, setting->slider_maximum);
     return self;
 }
@@ -180,7 +181,7 @@ void vs_slider_row_show_share(VsSliderRow *self, double share)
     gtk_widget_set_visible(GTK_WIDGET(self->share), !isnan(share));
     if (isnan(share) || share == self->shown_share)
         return;
-    g_autofree char *text = g_strdup_printf(_("%.0f%% share"), 100 * share);
+    g_autofree char *text = g_strdup_printf(_("%.0f%% of gradient"), 100 * share);
     gtk_progress_bar_set_text(self->share, text);
     gtk_progress_bar_set_fraction(self->share, share);
     self->shown_share = share;

@@ -36,10 +36,9 @@ static char *differences_text(VsRunItem *item)
     const VsRunSnapshot *parent = vs_run_item_trained(item->parent);
     if (!run || !parent || item->lineage.origin == VS_ORIGIN_REPLAY)
         return vs_origin_text(&item->lineage);
-    g_autoptr(GArray) differences = vs_settings_differences(parent->settings, run->settings);
-    g_autofree char *text = vs_differences_text(differences);
-    return g_strdup_printf(_("From step %d: %s"), item->lineage.step,
-                           *text ? text : _("same settings"));
+    g_autofree char *text = vs_changes_text(parent->settings, run->settings, "\n", 3);
+    return g_strdup_printf(_("From step %d\n%s"), item->lineage.step,
+                           *text ? text : _("Same settings"));
 }
 
 static void show_row(Row *row)

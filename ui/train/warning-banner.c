@@ -18,9 +18,11 @@ G_DEFINE_FINAL_TYPE(VsWarningBanner, vs_warning_banner, GTK_TYPE_BOX)
 
 static guint advice_taken_signal;
 
-gboolean vs_run_takes_change(VsRunItem *item, const char *setting)
+/* A rate that is lowered after a collapse does not bring back what was lost. */
+gboolean vs_advice_takes_fork(VsRunItem *item, const VsWarning *warning)
 {
-    return vs_run_item_is_live(item) && vs_setting_find(setting)->live;
+    return !vs_run_item_is_live(item) || !vs_setting_find(warning->setting)->live ||
+           (warning->trouble == VS_TROUBLE_COLLAPSE && !warning->raise);
 }
 
 static gboolean is_followed(const VsWarning *warning, const VsSettings *settings)
@@ -50,8 +52,8 @@ void vs_warning_banner_show(VsWarningBanner *self, VsRunItem *item, VsTrouble tr
     g_set_str(&self->value, warning->suggested);
     const char *title = vs_setting_title(warning->setting);
     g_autofree char *offer = g_strdup_printf(
-        vs_run_takes_change(item, warning->setting) ? _("Set %s to %s") : _("Fork with %s %s…"),
-        title, warning->suggested);
+        vs_advice_takes_fork(item, warning) ? _("Fork with %s %s…") : _("Set %s to %s"), title,
+        warning->suggested);
     gtk_button_set_label(self->advice_button, offer);
     if (followed)
         vs_label_printf(self->done, _("%s is now %s"), title,

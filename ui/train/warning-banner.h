@@ -12,5 +12,5 @@ G_DECLARE_FINAL_TYPE(VsWarningBanner, vs_warning_banner, VS, WARNING_BANNER, Gtk
 
 /* Hides itself unless the run has that trouble. */
 void vs_warning_banner_show(VsWarningBanner *self, VsRunItem *item, VsTrouble trouble);
-/* Whether the setting can be changed in the run itself. If not, it takes a fork. */
-gboolean vs_run_takes_change(VsRunItem *item, const char *setting);
+/* Whether the advice is to be followed in a fork, and not in the run itself. */
+gboolean vs_advice_takes_fork(VsRunItem *item, const VsWarning *warning);

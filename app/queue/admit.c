@@ -1,5 +1,6 @@
 #include "app/queue/admit.h"
 
+#include "app/jobs/default-method.h"
 #include "app/jobs/train-settings.h"
 #include "app/project/run-checkpoints.h"
 #include "app/project/run-monitor.h"
@@ -215,7 +216,7 @@ static gboolean check_new(const VsQueue *queue, VsEntry *entry, const VsTrainReq
 
     g_autoptr(VsSettings) settings = vs_train_request_settings(request, NULL, error);
 
-    if (settings && entry->method)
+    if (settings)
         g_set_str(&entry->method, vs_settings_method(settings));
     return settings != NULL;
 }
@@ -229,4 +230,20 @@ VsEntry *vs_queue_admit(VsQueue *queue, const VsTrainRequest *request, GError **
         !vs_queue_append(queue, g_steal_pointer(&entry), error))
         return NULL;
     return vs_queue_find(queue, request->run);
+}
+
+gboolean vs_choose_defaults(VsJob *job, VsEngine *engine, VsProject *project, char **preset,
+                            char **method, GError **error)
+{
+    const VsBackendInfo *backend = *preset ? NULL : vs_engine_info(engine, NULL, error);
+
+    if (backend)
+        *preset = g_strdup(vs_default_preset(backend));
+    if (!*preset || *method)
+        return *preset != NULL;
+
+    g_autoptr(VsProjectSnapshot) snapshot = vs_project_snapshot(project, error);
+
+    *method = snapshot ? g_strdup(vs_default_method_fetch(job, snapshot, *preset, error)) : NULL;
+    return *method != NULL;
 }

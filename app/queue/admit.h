@@ -20,3 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsSource, vs_source_free)
 /* Checks the request, and appends it to the queue. One for a new run without an origin must name
  * its preset. Returns the entry, which the queue keeps. */
 VsEntry *vs_queue_admit(VsQueue *queue, const VsTrainRequest *request, GError **error);
+
+/* Gives a new run the preset and method that `train` would, where those are NULL. That may start
+ * the engine and fetch weights, so the queue should not be locked meanwhile. */
+gboolean vs_choose_defaults(VsJob *job, VsEngine *engine, VsProject *project, char **preset,
+                            char **method, GError **error);

@@ -16,17 +16,12 @@ typedef struct {
     VsQueue *queue;
 } Edit;
 
-static gboolean choose_preset(const Edit *self, GError **error)
+static gboolean complete(VsJob *job, const Edit *self, VsProject *project, GError **error)
 {
     VsEntry *entry = self->added;
 
-    if (!entry || entry->preset || entry->resume || vs_entry_origin(entry))
-        return TRUE;
-
-    const VsBackendInfo *backend = vs_engine_info(self->engine, NULL, error);
-
-    entry->preset = backend ? g_strdup(vs_default_preset(backend)) : NULL;
-    return backend != NULL;
+    return !entry || entry->resume || vs_entry_origin(entry) ||
+           vs_choose_defaults(job, self->engine, project, &entry->preset, &entry->method, error);
 }
 
 static gboolean apply_to(const Edit *self, const char *run, GError **error)
@@ -62,13 +57,13 @@ static gboolean apply(const Edit *self, GError **error)
     return TRUE;
 }
 
-static gboolean run(G_GNUC_UNUSED VsJob *job, gpointer state, GError **error)
+static gboolean run(VsJob *job, gpointer state, GError **error)
 {
     Edit *self = state;
     g_autoptr(VsProject) project = vs_project_open(self->project, error);
     const gboolean edits = self->added || self->action != VS_QUEUE_READ;
 
-    if (!project || !choose_preset(self, error))
+    if (!project || !complete(job, self, project, error))
         return FALSE;
     self->queue = (edits ? vs_queue_edit : vs_queue_read)(vs_project_folder(project), error);
     if (!self->queue)

@@ -15,7 +15,7 @@ typedef enum {
  */
 VsJob *vs_queue_job_new(const char *project_folder, VsQueueAction action, const char *const *runs,
                         guint place);
-/* Checks a run and adds it. The engine is asked only for the default preset. */
+/* Checks a run and adds it. It keeps the preset and method that are the default here and now. */
 VsJob *vs_enqueue_job_new(VsEngine *engine, const VsTrainRequest *request);
 
 /* Of either job: the queue as it left it. */

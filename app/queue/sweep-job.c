@@ -115,7 +115,7 @@ static gboolean enqueue(Planning *self, VsQueue *queue, const VsSweep *sweep, co
 }
 
 /* All that needs no lock, since a GPU takes a while to start. */
-static gboolean prepare(Planning *self, GPtrArray *grid, GError **error)
+static gboolean prepare(VsJob *job, Planning *self, GPtrArray *grid, GError **error)
 {
     VsSweep *asked = self->asked;
 
@@ -140,13 +140,26 @@ static gboolean prepare(Planning *self, GPtrArray *grid, GError **error)
                        _("There is no sweep “%s” yet. Say what it varies, as in --set "
                          "lambda_ss=1,5,10"),
                        asked->name);
-    if (asked->preset || asked->from)
+    if (asked->from)
         return TRUE;
 
-    const VsBackendInfo *backend = vs_engine_info(self->engine, NULL, error);
+    const VsGridAxis *methods = vs_grid_find(grid, VS_AXIS_METHOD);
+    g_autofree char *method = methods ? g_strdup(methods->values->pdata[0]) : NULL;
 
-    asked->preset = backend ? g_strdup(vs_default_preset(backend)) : NULL;
-    return backend != NULL;
+    if (!vs_choose_defaults(job, self->engine, project, &asked->preset, &method, error))
+        return FALSE;
+    vs_grid_add(grid, VS_AXIS_METHOD, method);
+    return TRUE;
+}
+
+static char *methods_text(const VsSweep *sweep)
+{
+    const VsGridAxis *axis = vs_grid_find(sweep->grid, VS_AXIS_METHOD);
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; axis && i < axis->values->len; i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "", (char *)axis->values->pdata[i]);
+    return g_string_free(text, FALSE);
 }
 
 static gboolean run(VsJob *job, gpointer state, GError **error)
@@ -155,7 +168,7 @@ static gboolean run(VsJob *job, gpointer state, GError **error)
     const char *name = self->asked->name;
     g_autoptr(GPtrArray) grid = vs_grid_new();
     g_autoptr(VsQueue) queue =
-        prepare(self, grid, error) ? vs_queue_edit(self->project, error) : NULL;
+        prepare(job, self, grid, error) ? vs_queue_edit(self->project, error) : NULL;
 
     if (!queue)
         return FALSE;
@@ -172,8 +185,12 @@ static gboolean run(VsJob *job, gpointer state, GError **error)
     /* In this order, a kill between the two is cured by asking again. */
     if (!runs || !vs_sweep_write(sweep, self->project, error) || !vs_queue_save(queue, error))
         return FALSE;
-    vs_job_note(job, _("The sweep %s has the preset %s. Its runs: %u. To be trained now: %u."),
-                name, sweep->preset, sweep->runs->len, self->queued);
+
+    g_autofree char *methods = methods_text(sweep);
+
+    vs_job_note(
+        job, _("The sweep %s trains %s with the preset %s. Its runs: %u. To be trained now: %u."),
+        name, methods, sweep->preset, sweep->runs->len, self->queued);
     return TRUE;
 }
 

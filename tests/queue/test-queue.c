@@ -51,6 +51,20 @@ static void test_editing(void)
     MISUSE("not one of", "queue", "sort", "study");
 }
 
+static void test_default_method_is_kept(void)
+{
+    vs_test_stand_in("resnet18");
+    make_study();
+    assert_text(ADD("a", "--preset", "quick", "--set", "lambda_mask=2"), "method",
+                "constructs+mask");
+    assert_text(ADD("b", "--preset", "paper"), "method", "constructs");
+    SUCCEED("sweep", "study", "--name", "s", "--preset", "quick", "--seeds", "1", "--queue");
+    vs_test_hide_weights();
+    assert_text(find_entry(SUCCEED("sweep", "study", "--name", "s", "--seeds", "2", "--queue"),
+                           "entries", "run", "s-seed=2"),
+                "method", "constructs+mask");
+}
+
 static void test_mistakes_show_at_once(void)
 {
     make_study();
@@ -259,6 +273,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     add_test("/queue/editing", test_editing);
+    add_test("/queue/default-method-is-kept", test_default_method_is_kept);
     add_test("/queue/mistakes-show-at-once", test_mistakes_show_at_once);
     add_test("/queue/kills-change-no-bit", test_kills_change_no_bit);
     add_test("/queue/failure-stops-nothing", test_failure_stops_nothing);

@@ -214,7 +214,8 @@ static void test_command(void)
     add_split("test", "6");
     SUCCEED("queue", "add", "study", "--run", "unrelated");
 
-    JsonObject *answer = SUCCEED(SWEEP("--set", "lambda_ss=0,10", "--seeds", "1", BRIEF));
+    JsonObject *answer =
+        SUCCEED(SWEEP("--method", "constructs", "--set", "lambda_ss=0,10", "--seeds", "1", BRIEF));
     assert_text(answer, "split", "validation");
     assert_text(answer, "consistency_measure", "miou");
     assert_text(answer, "realism_measure", "resnet18_kernel_512");

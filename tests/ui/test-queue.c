@@ -116,6 +116,7 @@ static void test_sweep(void)
     VS_WAIT_FOR_TEXT("lambda_ss cannot be “x”");
     g_assert_null(vs_ui_button("Start Sweep"));
     vs_ui_type(row, "1, 10");
+    vs_ui_type(vs_ui_named(dialog, "methods_row"), "constructs");
     vs_ui_type(vs_ui_named(dialog, "seeds_row"), "4");
     vs_ui_type(vs_ui_named(dialog, "steps_row"), "1");
     VS_WAIT_FOR_TEXT("2 runs.");

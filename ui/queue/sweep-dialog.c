@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "app/jobs/default-method.h"
 #include "app/jobs/train-settings.h"
 #include "app/project/document.h"
 #include "app/queue/plan.h"
@@ -54,6 +55,12 @@ static const char *chosen_preset(VsSweepDialog *self)
     return chosen_origin(self) ? NULL : presets[adw_combo_row_get_selected(self->preset_row)];
 }
 
+static const char *usual_method(VsSweepDialog *self)
+{
+    return vs_default_method(vs_study_snapshot(self->study),
+                             presets[adw_combo_row_get_selected(self->preset_row)]);
+}
+
 static void add_typed(GPtrArray *values, const char *name, GtkEditable *row)
 {
     const char *text = gtk_editable_get_text(row);
@@ -91,6 +98,8 @@ static gboolean try_choices(VsSweepDialog *self, GError **error)
     g_autoptr(VsSweep) sweep = vs_sweep_new(name);
     sweep->preset = g_strdup(parent ? vs_settings_preset(parent)
                                     : presets[adw_combo_row_get_selected(self->preset_row)]);
+    if (!parent && !vs_grid_find(grid, VS_AXIS_METHOD))
+        vs_grid_add(grid, VS_AXIS_METHOD, usual_method(self));
     g_autoptr(GPtrArray) runs =
         vs_sweep_name_check(name, error) ? vs_sweep_extend(sweep, grid, parent, error) : NULL;
     if (!runs)
@@ -154,6 +163,8 @@ static void check(VsSweepDialog *self)
     if (!self->study)
         return;
     g_autoptr(GError) error = NULL;
+    g_autofree char *title = g_strdup_printf(_("_Methods, if not %s"), usual_method(self));
+    adw_preferences_row_set_title(ADW_PREFERENCES_ROW(self->methods_row), title);
     gtk_widget_set_visible(GTK_WIDGET(self->methods_row), !chosen_origin(self));
     gtk_widget_set_visible(GTK_WIDGET(self->preset_row), !chosen_origin(self));
     stop_estimating(self);
@@ -264,7 +275,6 @@ static void vs_sweep_dialog_init(VsSweepDialog *self)
     gsize count = 0;
     const VsMethod *methods = vs_method_table(&count);
     g_autoptr(GString) names = g_string_new(methods[0].about.name);
-    gtk_editable_set_text(self->methods_row, names->str);
     for (gsize i = 1; i < count; i++)
         g_string_append_printf(names, ", %s", methods[i].about.name);
     gtk_widget_set_tooltip_text(GTK_WIDGET(self->methods_row), names->str);

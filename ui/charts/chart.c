@@ -13,7 +13,6 @@ static const double PLUNGE = 0.03;
 struct _VsChart {
     GtkBox parent_instance;
     GtkLabel *title;
-    GtkInscription *value;
     GtkDrawingArea *canvas;
 
     VsPlot *plot;
@@ -123,8 +122,16 @@ static void draw_axes(VsChart *self, cairo_t *cr, PangoLayout *layout, int width
         pango_cairo_show_layout(cr, layout);
     }
     g_autofree char *last_step = g_strdup_printf(_("step %d"), self->plot->steps);
-    cairo_move_to(cr, width - vs_layout_set(layout, last_step), height - line_height + 1);
+    int right = width - vs_layout_set(layout, last_step);
+    cairo_move_to(cr, right, height - line_height + 1);
     pango_cairo_show_layout(cr, layout);
+    g_autofree char *value =
+        g_strdup_printf(_("last %s"), self->plot->value ? self->plot->value : "");
+    if (self->plot->value && left + vs_layout_set(layout, value) + GAP <= right) {
+        set_ink(self, cr, 1);
+        cairo_move_to(cr, left, height - line_height + 1);
+        pango_cairo_show_layout(cr, layout);
+    }
     cairo_new_path(cr);
 }
 
@@ -286,7 +293,6 @@ static void vs_chart_class_init(VsChartClass *klass)
     G_OBJECT_CLASS(klass)->dispose = vs_chart_dispose;
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("chart.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsChart, title);
-    gtk_widget_class_bind_template_child(widget_class, VsChart, value);
     gtk_widget_class_bind_template_child(widget_class, VsChart, canvas);
     gtk_widget_class_bind_template_callback(widget_class, on_tooltip);
 }
@@ -303,9 +309,11 @@ void vs_chart_show(VsChart *self, VsPlot *plot, int cursor)
     self->plot = plot;
     self->cursor = cursor;
     vs_label_show(self->title, plot->title);
-    gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), plot->help);
-    gtk_inscription_set_text(self->value, plot->value);
-    gtk_widget_set_visible(GTK_WIDGET(self->value), plot->value != NULL);
+    g_autofree char *tip = g_strjoin("\n", plot->title, plot->help, NULL);
+    gtk_widget_set_tooltip_text(GTK_WIDGET(self->title), tip);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->canvas),
+                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                   plot->value ? plot->value : "", -1);
     gtk_widget_queue_draw(GTK_WIDGET(self->canvas));
 }
 

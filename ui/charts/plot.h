@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     char *title;
-    char *value;      /* beside the title, or NULL */
+    char *value;      /* the newest, or NULL */
     const char *help; /* static, or NULL */
     gboolean noisy;   /* a running mean is drawn, and not the single points */
     gboolean percent; /* the values are shares of 1 */

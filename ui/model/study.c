@@ -168,16 +168,12 @@ static void on_trained(gpointer owner, VsJob *job)
     g_signal_emit(self, signals[TRAINING_ENDED], 0, error ? error->message : NULL);
 }
 
-static void add_note(VsStudy *self, VsRunItem *item, const char *text)
+static void on_job_note(VsStudy *self, const char *text, GObject *job)
 {
+    const VsRunItem *item = g_object_get_data(job, RUN_KEY);
     g_ptr_array_insert(item->notes, 0, g_strdup(text));
     g_signal_emit(self, signals[NOTE], 0, text);
     announce_runs(self);
-}
-
-static void on_job_note(VsStudy *self, const char *text, GObject *job)
-{
-    add_note(self, g_object_get_data(job, RUN_KEY), text);
 }
 
 static void vs_study_dispose(GObject *object)
@@ -424,7 +420,8 @@ void vs_study_train_default(VsStudy *self)
 static void fail_order(VsStudy *self, VsRunItem *item, const char *cause)
 {
     item->failed_orders++;
-    add_note(self, item, cause);
+    g_signal_emit(self, signals[NOTE], 0, cause);
+    announce_runs(self);
 }
 
 static void on_answered(VsStudy *self, G_GNUC_UNUSED int step, const char *failure,

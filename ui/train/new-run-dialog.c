@@ -407,7 +407,8 @@ AdwDialog *vs_fork_dialog_new(VsStudy *study, VsForkStart start)
 {
     g_autofree char *title = g_strdup_printf(_("Fork “%s”"), start.parent->name);
     g_autofree char *stem = g_strconcat(start.parent->name, "-fork", NULL);
-    VsNewRunDialog *self = g_object_new(VS_TYPE_NEW_RUN_DIALOG, "title", title, NULL);
+    VsNewRunDialog *self =
+        g_object_new(VS_TYPE_NEW_RUN_DIALOG, "title", title, "content-height", 700, NULL);
     gpointer const inherited[] = {self->method_row, self->terms_row, self->preset_row,
                                   self->balance_warning};
     for (gsize i = 0; i < G_N_ELEMENTS(inherited); i++)

@@ -27,16 +27,16 @@ static void on_change_requested(VsTuningPanel *self, const char *name, const cha
         g_signal_emit(self, change_requested_signal, 0, name, text);
 }
 
-/* Warnings have their banner, and their line in the record. */
+/* Warnings have their banner, and what is tracked is told above its curves. */
 static char *notes_text(const VsRunItem *item)
 {
-    const GArray *warnings = item->snapshot ? item->snapshot->measured->monitor->warnings : NULL;
+    const VsRunMonitor *monitor = item->snapshot ? item->snapshot->measured->monitor : NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     for (guint i = 0; i < item->notes->len; i++) {
         const char *note = item->notes->pdata[i];
-        gboolean told = FALSE;
-        for (guint j = 0; warnings && j < warnings->len; j++)
-            told |= g_strcmp0(g_array_index(warnings, VsWarning, j).message, note) == 0;
+        gboolean told = monitor && g_strcmp0(monitor->tracking_note, note) == 0;
+        for (guint j = 0; monitor && j < monitor->warnings->len; j++)
+            told |= g_str_has_suffix(note, g_array_index(monitor->warnings, VsWarning, j).message);
         if (!told)
             g_string_append_printf(text, "%s\n\n", note);
     }

@@ -1,7 +1,9 @@
 #include "app/jobs/default-method.h"
 
+#include "app/datasets/annotation.h"
 #include "app/jobs/job-private.h"
 #include "app/pretrained/pretrained.h"
+#include "app/project/run-frames.h"
 #include "engine/methods/settings.h"
 
 #include <glib/gi18n-lib.h>
@@ -9,19 +11,18 @@
 #define PLAIN "constructs"
 #define WITH_MASKS "constructs+mask"
 
-static gboolean has_labels(const VsDomainContent *renders)
+static gboolean has_labels(const VsProjectSnapshot *snapshot)
 {
+    const GPtrArray *renders = snapshot->domains[VS_SYNTHETIC].frames;
     gboolean has_masks = FALSE;
-    guint classes = 0;
 
-    for (guint i = 0; i < renders->frames->len; i++) {
-        const VsFrame *frame = renders->frames->pdata[i];
+    for (guint i = 0; i < renders->len; i++) {
+        const VsFrame *frame = renders->pdata[i];
 
-        has_masks |= frame->mask_path && frame->split == VS_SPLIT_TRAIN && !frame->left_out;
+        has_masks |=
+            vs_frame_has_label(frame, 0) && frame->split == VS_SPLIT_TRAIN && !frame->left_out;
     }
-    for (guint i = 0; i < renders->classes->len; i++)
-        classes += !((const VsClass *)renders->classes->pdata[i])->ignored;
-    return has_masks && classes >= 2;
+    return has_masks && vs_run_frames_source_classes(snapshot) >= 2;
 }
 
 const char *vs_default_method_for_masks(const char *preset)
@@ -31,8 +32,7 @@ const char *vs_default_method_for_masks(const char *preset)
 
 const char *vs_default_method(const VsProjectSnapshot *snapshot, const char *preset)
 {
-    return has_labels(&snapshot->domains[VS_SYNTHETIC]) ? vs_default_method_for_masks(preset)
-                                                        : PLAIN;
+    return has_labels(snapshot) ? vs_default_method_for_masks(preset) : PLAIN;
 }
 
 const char *vs_default_method_fetch(VsJob *job, const VsProjectSnapshot *snapshot,

@@ -83,6 +83,14 @@ static GHashTable *number_unmatched(const VsProjectSnapshot *snapshot, int *coun
     return numbers;
 }
 
+int vs_run_frames_source_classes(const VsProjectSnapshot *snapshot)
+{
+    int count = 0;
+
+    g_hash_table_unref(number_unmatched(snapshot, &count));
+    return count;
+}
+
 typedef struct {
     const char *run_folder;
     GHashTable *unmatched; /* VsClass to its number plus 1 */
@@ -277,6 +285,7 @@ static gboolean read_frame(const Reading *reading, JsonObject *entry, VsFrame *f
 
     frame->size = (VsSize){read_side(entry, "width"), read_side(entry, "height")};
     frame->view = box;
+    frame->fingerprint = vs_run_places_fingerprint(entry);
     frame->label = g_strdup(vs_json_text(entry, "label"));
     if (box.x < 0 || box.y < 0 || box.width < 1 || box.height < 1 ||
         box.x + box.width > frame->size.width || box.y + box.height > frame->size.height)
@@ -367,19 +376,45 @@ void vs_run_frames_free(VsRunFrames *frames)
     g_free(frames);
 }
 
+/* Those of the `learned` frames that the project no longer uses where they were. */
+static GHashTable *stray_fingerprints(const GPtrArray *learned, const GPtrArray *all)
+{
+    g_autoptr(GHashTable) used = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *strays = g_hash_table_new(g_int64_hash, g_int64_equal);
+
+    for (guint i = 0; i < all->len; i++) {
+        const VsFrame *frame = all->pdata[i];
+
+        if (!frame->left_out)
+            g_hash_table_add(used, frame->image_path);
+    }
+    for (guint i = 0; i < learned->len; i++) {
+        VsFrame *frame = learned->pdata[i];
+
+        if (frame->fingerprint && !g_hash_table_contains(used, frame->image_path))
+            g_hash_table_add(strays, &frame->fingerprint);
+    }
+    return strays;
+}
+
 GPtrArray *vs_run_frames_present(const VsRunFrames *frames, const VsProjectSnapshot *snapshot,
                                  VsDomainKind domain)
 {
     const GPtrArray *learned = frames->domains[domain].frames;
     const GPtrArray *all = snapshot->domains[domain].frames;
     g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) strays = stray_fingerprints(learned, all);
     GPtrArray *present = g_ptr_array_new();
 
     for (guint i = 0; i < learned->len; i++)
         g_hash_table_add(paths, ((VsFrame *)learned->pdata[i])->image_path);
-    for (guint i = 0; i < all->len; i++)
-        if (g_hash_table_contains(paths, ((VsFrame *)all->pdata[i])->image_path))
-            g_ptr_array_add(present, all->pdata[i]);
+    for (guint i = 0; i < all->len; i++) {
+        VsFrame *frame = all->pdata[i];
+
+        if (g_hash_table_contains(paths, frame->image_path) ||
+            g_hash_table_contains(strays, &frame->fingerprint))
+            g_ptr_array_add(present, frame);
+    }
     return present;
 }
 

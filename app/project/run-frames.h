@@ -9,6 +9,8 @@ typedef struct VsRunFrames VsRunFrames;
 /* Records the frames of the train split that are not blank. Fails if a domain has none. */
 gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
                              const VsProjectSnapshot *snapshot, GError **error);
+/* How many classes of the renders such a run tells apart. Those of one match count as one. */
+int vs_run_frames_source_classes(const VsProjectSnapshot *snapshot);
 /* Fails if a file is gone. */
 VsRunFrames *vs_run_frames_read(const char *run_folder, const char *project_folder,
                                 const VsProjectSnapshot *snapshot, GError **error);
@@ -18,7 +20,8 @@ VsRunFrames *vs_run_frames_list(const char *run_folder, const char *project_fold
 void vs_run_frames_free(VsRunFrames *frames);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsRunFrames, vs_run_frames_free)
 
-/* The snapshot's own VsFrame that are among them, in whichever split they are now. */
+/* The snapshot's own VsFrame that are among them, in whichever split they are now. One that the
+ * project no longer uses where it was is known by its pixels. */
 GPtrArray *vs_run_frames_present(const VsRunFrames *frames, const VsProjectSnapshot *snapshot,
                                  VsDomainKind domain);
 /* Fails if the project has since moved one of them into its test split. */

@@ -145,6 +145,13 @@ static const VsFrame *find_frame(const Search *search, JsonObject *entry, const 
     return choose(search, entry, path, TRUE);
 }
 
+guint64 vs_run_places_fingerprint(JsonObject *entry)
+{
+    const char *text = vs_json_text(entry, FINGERPRINT);
+
+    return text ? g_ascii_strtoull(text, NULL, 16) : 0;
+}
+
 void vs_run_places_mark(JsonObject *entry, const VsFrame *frame)
 {
     g_autofree char *fingerprint = print_fingerprint(frame->fingerprint);
@@ -182,8 +189,13 @@ static gboolean place(const Search *search, JsonObject *entry)
     const VsFrame *frame = find_frame(search, entry, image_path);
     if (frame) {
         /* The project may have taken other masks for a frame since. */
-        gboolean mask_stays =
-            has_size(mask_path, mask) && g_str_equal(frame->image_path, image_path);
+        gboolean stays = g_str_equal(frame->image_path, image_path);
+        gboolean mask_stays = stays && has_size(mask_path, mask);
+        struct stat status;
+
+        /* The same pixels may be packed in another way. */
+        if (!stays && stat(frame->image_path, &status) == 0)
+            json_object_set_int_member(image, "bytes", status.st_size);
 
         point_at(entry, frame, mask && !mask_stays);
         g_hash_table_add(search->used, (gpointer)frame);

@@ -22,6 +22,8 @@ typedef struct {
 
 /* Adds to a frame's entry in the list what it is known by elsewhere. */
 void vs_run_places_mark(JsonObject *entry, const VsFrame *frame);
+/* Reads that back. 0 if the entry has none. */
+guint64 vs_run_places_fingerprint(JsonObject *entry);
 
 /* Copies frames.json and masks/ into a folder that is out of sight, with the paths that the frames
  * have in the project. A frame is known by its pixels, or in an older run by its name and size. */

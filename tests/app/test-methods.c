@@ -148,6 +148,24 @@ static void test_default(void)
     assert_text(SUCCEED(BY_DEFAULT("bare", "a")), "method", "constructs");
 }
 
+static void test_default_with_one_match(void)
+{
+    vs_test_stand_in("resnet18");
+    make_study();
+
+    JsonObject *domains = vs_json_object(SUCCEED("classes", "study"), "domains");
+    const GPtrArray *classes = objects_of(vs_json_object(domains, "synthetic"), "classes");
+    const char *one =
+        vs_json_text(objects_of(vs_json_object(domains, "real"), "classes")->pdata[1], "name");
+    const char *rows = "domain,name,match\n";
+
+    for (guint i = 0; i < classes->len; i++)
+        rows = text_of("%ssynthetic,%s,%s\n", rows, vs_json_text(classes->pdata[i], "name"), one);
+    put_file("one.csv", rows, -1);
+    assert_count(SUCCEED("classes", "study", "--classes", "one.csv"), "shared_classes", 1);
+    assert_text(SUCCEED(BY_DEFAULT("study", "a")), "method", "constructs");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -157,5 +175,6 @@ int main(int argc, char **argv)
     add_test("/methods/feature-network-stays", test_feature_network_stays);
     add_test("/methods/mask-with-any-share-of-masks", test_mask_with_any_share_of_masks);
     add_test("/methods/default", test_default);
+    add_test("/methods/default-with-one-match", test_default_with_one_match);
     return g_test_run();
 }

@@ -49,13 +49,20 @@ static gboolean judge_replay(const VsOpenRun *run, VsReplayOutcome *outcome, GEr
     return vs_run_write_status(run->record, run->folder, error);
 }
 
+/* The step at which a replay is still to be compared with its original, or 0. */
+static int step_to_judge(const VsOpenRun *run, const VsTrainResult *result)
+{
+    int last = run->record->replay_verdict == VS_REPLAY_NOT ? vs_replay_last_step(run) : 0;
+
+    return last >= result->resumed_from && last <= result->steps ? last : 0;
+}
+
 static gboolean train_run(VsJob *job, Train *train, VsOpenRun *run, GError **error)
 {
     VsTrainResult *result = &train->result;
     g_autoptr(VsTraining) training = vs_training_new(job, train->engine, run, error);
-    int replayed = vs_replay_last_step(run);
-    gboolean replays = replayed > 0 && replayed >= result->resumed_from &&
-                       replayed <= result->steps && run->record->replay_verdict == VS_REPLAY_NOT;
+    int replayed = step_to_judge(run, result);
+    gboolean replays = replayed > 0;
     VsTrainLoop loop = {job,          vs_engine_team(train->engine),     run, training,
                         train->inbox, replays ? replayed : result->steps};
 
@@ -128,7 +135,7 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
     describe_start(result, run);
 
     if (result->steps_done == result->steps && run->record->state == VS_RUN_FINISHED &&
-        has_whole_model(run->folder)) {
+        has_whole_model(run->folder) && step_to_judge(run, result) == 0) {
         vs_job_note(job, _("The run is already finished, at step %d. A higher --steps extends it."),
                     result->steps);
         result->is_done = TRUE;

@@ -443,8 +443,7 @@ static gboolean write_what_is_due(VsTraining *self, GError **error)
     if (preview && !take_preview(self, now >= self->next_model, error))
         return FALSE;
     /* The last step gets a checkpoint in any case. */
-    return !is_best || self->done == vs_settings_integer(self->settings, "steps") ||
-           offer_as_best(self, error);
+    return !is_best || self->done == vs_run_total(self->record) || offer_as_best(self, error);
 }
 
 static gboolean replay_changes(VsTraining *self, GError **error)

@@ -29,6 +29,8 @@ gboolean vs_run_copy_record(const char *from, const char *to, GError **error)
     g_clear_pointer(&record->message, g_free);
     g_clear_pointer(&record->added_from, g_free);
     g_clear_pointer(&record->ticket, g_free);
+    /* It may name a frame's file. */
+    g_clear_pointer(&record->replay_summary, g_free);
 
     int reached = vs_run_reached(record);
     return vs_run_record_write(record, to, error) &&

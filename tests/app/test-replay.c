@@ -66,8 +66,12 @@ static void test_published_record(void)
     SUCCEED("new", "reader", "--synthetic", "renders", "--real", "more");
     FAIL(WORDS("lacks 3 of the 6 frames", "real frame 1"), REPLAYING("reader", "b", "paper"));
 
+    g_assert_true(vs_file_append("video/images/000001.png", "padding", 7, NULL));
     SUCCEED("add", "reader", "--real", "video");
-    g_assert_true(vs_json_is_true(REPLAY("reader", "b", "paper"), "same"));
+
+    Ending ending = VERISIM(REPLAYING("reader", "b", "paper"), "--json");
+    g_assert_true(vs_json_is_true(vs_json_object(answer_of(ending, 0), "replay"), "same"));
+    g_assert_null(strstr(ending.err, "inexact"));
     g_assert_cmpstr(fingerprint("reader/runs/b/model.safetensors"), ==, MODEL("a"));
 }
 
@@ -126,6 +130,10 @@ static void test_says_what_differs(void)
     assert_differs(outcome, "frames");
     assert_holds(vs_json_text(outcome, "summary"), "camera/images/000001.png");
     g_assert_cmpint(vs_json_count(outcome, "first_difference"), >, 0);
+
+    SUCCEED("record", "study", "--run", "frames", "--out", "paper");
+    g_autofree char *status = vs_json_print(json_at("paper/status.json"));
+    g_assert_null(strstr(status, "camera"));
 }
 
 /* Leaves the replay as if it had been killed after its checkpoint of step 2. */
@@ -145,6 +153,12 @@ static void test_resumed_replay(void)
     roll_back("b");
     JsonObject *resumed = SUCCEED(REPLAYING("study", "b", "a"), "--resume");
     assert_count(resumed, "resumed_from", 2);
+    g_assert_true(vs_json_is_true(vs_json_object(resumed, "replay"), "same"));
+
+    /* Killed after its last step, and before the comparison. */
+    put_file("study/runs/b/status.json",
+             "{\"version\": 1, \"state\": \"finished\", \"checkpoint\": 7}", -1);
+    resumed = SUCCEED("train", "study", "--run", "b", "--resume");
     g_assert_true(vs_json_is_true(vs_json_object(resumed, "replay"), "same"));
 
     roll_back("b");
@@ -170,6 +184,16 @@ static void test_run_of_an_older_version(void)
     assert_text(find_entry(SUCCEED("runs", "study"), "runs", "name", "c"), "parent", "a");
 }
 
+static void test_best_step_at_an_earlier_end(void)
+{
+    make_study();
+    TRAIN("a", "--steps", "1", "--set", "probe_percent=0");
+    SUCCEED("train", "study", "--run", "a", "--resume", "--steps", "2");
+    g_assert_nonnull(REPLAY("study", "b", "a"));
+    g_assert_cmpstr(fingerprint("study/runs/b/checkpoints"), ==,
+                    fingerprint("study/runs/a/checkpoints"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -180,5 +204,6 @@ int main(int argc, char **argv)
     add_test("/replay/says-what-differs", test_says_what_differs);
     add_test("/replay/resumed-replay", test_resumed_replay);
     add_test("/replay/run-of-an-older-version", test_run_of_an_older_version);
+    add_test("/replay/best-step-at-an-earlier-end", test_best_step_at_an_earlier_end);
     return g_test_run();
 }

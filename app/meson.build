@@ -14,6 +14,7 @@ run_sources = files(
   'project/run-curves.c',
   'project/run-frames.c',
   'project/run-imported.c',
+  'project/run-model.c',
   'project/run-monitor.c',
   'project/run-places.c',
   'project/run-previews.c',

@@ -6,6 +6,7 @@
 #include "app/project/run-checkpoints.h"
 #include "app/project/run-copy.h"
 #include "app/project/run-curves.h"
+#include "app/project/run-monitor.h"
 #include "app/project/run-places.h"
 #include "app/project/run-previews.h"
 #include "app/project/run-pushes.h"
@@ -73,6 +74,15 @@ static int progress_of(const VsRunRecord *record, const char *folder)
                steps->len > 0 ? g_array_index(steps, int, steps->len - 1) : 0);
 }
 
+static gboolean goes_the_same_way(const Addition *self, const VsRunRecord *here,
+                                  const VsRunRecord *copy, const char *staged)
+{
+    int local = progress_of(here, self->to);
+
+    return vs_run_same_changes(here, copy, local) &&
+           !vs_curves_first_difference(self->to, staged, local, NULL);
+}
+
 static gboolean check_nothing_is_lost(const Addition *self, const VsRunRecord *here,
                                       const VsRunRecord *copy, const char *staged, GError **error)
 {
@@ -89,9 +99,7 @@ static gboolean check_nothing_is_lost(const Addition *self, const VsRunRecord *h
                          "Copy it again, or give another name with --run"),
                        self->result.name, local, arrived);
     /* What was only brought in can be had again. */
-    return here->added_from ||
-           (vs_run_same_changes(here, copy, local) &&
-            !vs_curves_first_difference(self->to, staged, local, NULL)) ||
+    return here->added_from || goes_the_same_way(self, here, copy, staged) ||
            vs_fail(error, VS_ERROR_FAILED,
                    _("The run %s was trained on here, and the copy has gone another way. Give "
                      "another name with --run to keep both"),
@@ -136,11 +144,12 @@ static gboolean move_in(const char *staged, const char *target, const char *name
     return going;
 }
 
-/* Lists what the source has thinned out since, so that refreshing does not fill the disk. */
-static void list_outdated(const Addition *self, const char *name, GPtrArray *paths)
+/* Lists the steps' files that only the run here has. */
+static void list_outdated(const Addition *self, const char *copy, const char *name,
+                          GPtrArray *paths)
 {
     g_autofree char *folder = g_build_filename(self->to, name, NULL);
-    g_autofree char *source = g_build_filename(self->from, name, NULL);
+    g_autofree char *source = g_build_filename(copy, name, NULL);
     g_auto(GStrv) here = vs_folder_names(folder);
     g_auto(GStrv) there = vs_folder_names(source);
 
@@ -161,9 +170,17 @@ static gboolean keep_longer_curves(const Addition *self, const VsRunRecord *here
 
 /* In an order after any part of which the run can be resumed: changes come before the checkpoints
  * that follow them, and nothing is removed before all has arrived. */
-static gboolean refresh(const Addition *self, const char *staged, GError **error)
+static gboolean refresh(const Addition *self, const VsRunRecord *here, const VsRunRecord *copy,
+                        const char *staged, GError **error)
 {
     g_autoptr(GPtrArray) outdated = g_ptr_array_new_with_free_func(g_free);
+
+    list_outdated(self, self->from, VS_RUN_PREVIEWS, outdated);
+    list_outdated(self, self->from, VS_RUN_PUSHES, outdated);
+    /* Otherwise they stay, since people copy only the checkpoints that they need. */
+    if (!goes_the_same_way(self, here, copy, staged))
+        list_outdated(self, staged, "checkpoints", outdated);
+
     gboolean going = move_in(staged, self->to, VS_RUN_CHANGES, error) &&
                      move_in(staged, self->to, VS_RUN_CURVES, error);
     g_auto(GStrv) names = vs_folder_names(staged);
@@ -171,14 +188,13 @@ static gboolean refresh(const Addition *self, const char *staged, GError **error
     for (char **name = names; going && *name; name++)
         going = g_str_equal(*name, VS_RUN_STATUS) || move_in(staged, self->to, *name, error);
     going = going && move_in(staged, self->to, VS_RUN_STATUS, error);
-
-    list_outdated(self, VS_RUN_PREVIEWS, outdated);
-    list_outdated(self, VS_RUN_PUSHES, outdated);
-    if (self->result.checkpoint > 0)
-        list_outdated(self, "checkpoints", outdated);
     for (guint i = 0; going && i < outdated->len; i++)
         going = vs_file_remove(outdated->pdata[i], error);
-    return going;
+
+    g_autoptr(VsRunMonitor) monitor = vs_run_monitor_read(self->to);
+    g_autoptr(VsSettings) settings = vs_run_settings_at(copy, G_MAXINT);
+
+    return going && vs_run_monitor_thin(monitor, self->to, settings, error);
 }
 
 static void describe(Addition *self, const VsRunRecord *record)
@@ -216,7 +232,8 @@ static gboolean bring_in(Addition *self, VsProject *project, const VsRunRecord *
         (here && !(check_nothing_is_lost(self, here, copy, staged, error) &&
                    keep_longer_curves(self, here, staged, error))) ||
         !vs_file_settle(staged, error) || !vs_job_may_continue(self->job, error) ||
-        !(here ? refresh(self, staged, error) : vs_staging_publish(staging, VS_RUN_CONFIG, error)))
+        !(here ? refresh(self, here, copy, staged, error)
+               : vs_staging_publish(staging, VS_RUN_CONFIG, error)))
         return FALSE;
     describe(self, copy);
     return TRUE;

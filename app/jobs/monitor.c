@@ -5,21 +5,19 @@
 #include "app/jobs/readings.h"
 #include "app/jobs/tracker.h"
 #include "app/jobs/troubles.h"
+#include "app/project/run-model.h"
 #include "app/project/run-previews.h"
 #include "app/project/run-pushes.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/weights.h"
 #include "engine/metrics/look.h"
-#include "engine/train/rewind.h"
 
 #include <glib/gi18n-lib.h>
 
 enum { CHECK_EVERY = 100 };
 /* An untrained generator is flat, and as likely to invert a picture as not. */
 enum { NEGATIVE_FROM = 50, COLLAPSE_FROM = 200 };
-
-#define BYTES_PER_MB 1e6
 
 /* Each is given up, or complained of, by itself. */
 typedef enum { PROBING, TRACKING, WATCHING, SAVING, DUTIES } Duty;
@@ -366,45 +364,23 @@ gboolean vs_monitor_step(VsMonitor *monitor, int step, const VsStepResult *resul
     return TRUE;
 }
 
-/* Of the tracked steps that have a checkpoint. Of equals, the latest. */
-static int find_best_step(const VsMonitor *self)
-{
-    const VsRunMonitor *record = self->record;
-    g_autoptr(GArray) kept = vs_checkpoint_steps(self->run->folder);
-    const VsTrackedPoint *best = vs_run_monitor_tracked_at(record, record->best_step);
-
-    for (guint i = 0; i < kept->len; i++) {
-        const VsTrackedPoint *point =
-            vs_run_monitor_tracked_at(record, g_array_index(kept, int, i));
-
-        if (!point || point->step < record->yardstick_from)
-            continue;
-        if (!best || point->figures[VS_TRACKED_MERIT] > best->figures[VS_TRACKED_MERIT] ||
-            (point->figures[VS_TRACKED_MERIT] == best->figures[VS_TRACKED_MERIT] &&
-             point->step > best->step))
-            best = point;
-    }
-    return best ? best->step : 0;
-}
-
-/* The trainer is at `step`. */
+/* The trainer has just made `step`, unless that is 0. */
 static gboolean keep_best(VsMonitor *self, int step, GError **error)
 {
-    const int best = find_best_step(self);
+    g_autoptr(GArray) kept = vs_checkpoint_steps(self->run->folder);
+    const int best = vs_run_monitor_best_of(self->record, kept);
     g_autofree char *path = vs_run_best_model_path(self->run->folder);
     Call call = {.self = self};
 
     if (best == 0 || (best == self->record->best_step && g_file_test(path, G_FILE_TEST_EXISTS)))
         return TRUE;
-    if (!on_engine(model_task, &call, error))
+    if (best == step && !on_engine(model_task, &call, error))
         return FALSE;
 
     g_autoptr(VsTensorSet) model = call.model;
-    g_autoptr(VsTensorSet) earlier =
-        best == step ? NULL : vs_checkpoint_read_step(self->run->folder, best, error);
 
-    if ((best != step && !(earlier && vs_model_rewind(model, earlier, error))) ||
-        !vs_weights_write(model, path, error))
+    if (!(model ? vs_weights_write(model, path, error)
+                : vs_run_extract_model(self->run->record, self->run->folder, best, path, error)))
         return FALSE;
     self->record->best_step = best;
     self->is_unsaved = TRUE;
@@ -413,15 +389,13 @@ static gboolean keep_best(VsMonitor *self, int step, GError **error)
 
 gboolean vs_monitor_keep(VsMonitor *monitor, int step, GError **error)
 {
-    const double budget = vs_settings_number(monitor->of.settings, "checkpoint_budget");
     GError *cause = NULL;
 
     keep_best(monitor, step, &cause);
     save(monitor);
     if (!put_up_with(monitor, SAVING, g_steal_pointer(&cause), error))
         return FALSE;
-    vs_checkpoints_thin(monitor->run->folder, (guint64)(budget * BYTES_PER_MB),
-                        find_best_step(monitor), &cause);
+    vs_run_monitor_thin(monitor->record, monitor->run->folder, monitor->of.settings, &cause);
     if (cause)
         vs_job_note(monitor->job, _("An old checkpoint could not be removed: %s"), cause->message);
     g_clear_error(&cause);
@@ -447,5 +421,6 @@ gboolean vs_monitor_rewind(VsMonitor *monitor, int step, GError **error)
         if (warning)
             warn(monitor, warning);
     }
-    return vs_monitor_keep(monitor, step, error);
+    /* The trainer may have another size by now than that step was scored at. */
+    return vs_monitor_keep(monitor, 0, error);
 }

@@ -29,5 +29,6 @@ gboolean vs_monitor_rewind(VsMonitor *monitor, int step, GError **error);
 gboolean vs_monitor_step(VsMonitor *monitor, int step, const VsStepResult *result, double seconds,
                          gboolean *is_best, GError **error);
 void vs_monitor_note_change(VsMonitor *monitor);
-/* After a checkpoint of `step` has been written: keeps the best, and thins the others. */
+/* Keeps the best checkpoint, and thins the others. `step` is the one just trained and saved, or 0.
+ */
 gboolean vs_monitor_keep(VsMonitor *monitor, int step, GError **error);

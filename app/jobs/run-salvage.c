@@ -6,21 +6,20 @@
 #include "app/project/document.h"
 #include "app/project/run-checkpoints.h"
 #include "app/project/run-copy.h"
+#include "app/project/run-model.h"
 #include "app/project/run-monitor.h"
 #include "app/project/run-previews.h"
 #include "app/project/run-pushes.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/weights.h"
-#include "engine/train/extract.h"
 
 #include <glib/gi18n-lib.h>
 
 typedef struct {
     VsJob *job;
     const char *from, *to;
-    VsTensorSet *newest; /* whole checkpoint, or NULL */
-    int step;            /* its */
+    int step; /* of the newest whole checkpoint, or 0 */
     VsRunRecord *record;
 } Salvage;
 
@@ -36,7 +35,7 @@ static gboolean copy_checkpoints(Salvage *self, GError **error)
         if (!vs_job_may_continue(self->job, error))
             return FALSE;
 
-        VsTensorSet *state = vs_checkpoint_read_step(self->from, step, &cause);
+        g_autoptr(VsTensorSet) state = vs_checkpoint_read_step(self->from, step, &cause);
         if (!state && !g_error_matches(cause, VS_ERROR, VS_ERROR_BAD_INPUT)) {
             g_propagate_error(error, g_steal_pointer(&cause));
             return FALSE;
@@ -46,8 +45,6 @@ static gboolean copy_checkpoints(Salvage *self, GError **error)
                         cause->message);
             continue;
         }
-        g_clear_pointer(&self->newest, vs_tensor_set_free);
-        self->newest = state;
         self->step = step;
         if (!vs_checkpoint_write(self->to, state, step, error))
             return FALSE;
@@ -96,26 +93,46 @@ static gboolean salvage_model(const Salvage *self, gboolean *is_final, GError **
     gboolean is_whole = g_file_test(path, G_FILE_TEST_EXISTS);
     *is_final |= is_whole && !record->model_digest && record->state == VS_RUN_FINISHED;
     /* In mid-training the model is ahead of the checkpoints. */
-    if (!self->newest || (*is_final && self->step <= vs_run_reached(record)) ||
+    if (self->step == 0 || (*is_final && self->step <= vs_run_reached(record)) ||
         (is_whole && record->state == VS_RUN_TRAINING))
         return TRUE;
 
-    g_autoptr(VsSettings) settings = vs_run_settings_at(record, self->step - 1);
-    g_autoptr(VsTensorSet) model =
-        vs_settings_check(settings, error) ? vs_model_extract(settings, self->newest, error) : NULL;
-
     *is_final = self->step == vs_run_reached(record);
-    return model && vs_weights_write(model, path, error);
+    return vs_run_extract_model(record, self->to, self->step, path, error);
+}
+
+/* The best model does not say which step it is of, and may have been copied long before the file
+ * that does. So its checkpoint is believed first. */
+static gboolean salvage_best(const Salvage *self, GError **error)
+{
+    g_autoptr(VsRunMonitor) monitor = vs_run_monitor_read(self->to);
+    g_autoptr(GArray) kept = vs_checkpoint_steps(self->to);
+    g_autofree char *path = vs_run_best_model_path(self->to);
+    g_autofree char *checkpoint = vs_checkpoint_path(self->to, monitor->best_step);
+    gboolean matches = FALSE;
+
+    if (monitor->best_step > 0 && !g_file_test(checkpoint, G_FILE_TEST_EXISTS)) {
+        const gboolean came_meanwhile = self->step > 0 && monitor->best_step > self->step;
+
+        if (!came_meanwhile && !copy_model(self, path, NULL, &matches, error))
+            return FALSE;
+        if (g_file_test(path, G_FILE_TEST_EXISTS))
+            return TRUE;
+        monitor->best_step = 0;
+        monitor->best_step = vs_run_monitor_best_of(monitor, kept);
+        if (!vs_run_monitor_write(monitor, self->to, error))
+            return FALSE;
+    }
+    return monitor->best_step == 0 ||
+           vs_run_extract_model(self->record, self->to, monitor->best_step, path, error);
 }
 
 static gboolean salvage_monitoring(const Salvage *self, GError **error)
 {
     g_autoptr(JsonObject) monitor = vs_document_read(self->from, VS_RUN_MONITOR, NULL);
-    g_autofree char *best = vs_run_best_model_path(self->to);
-    gboolean matches = FALSE;
 
     return (!monitor || vs_document_write(monitor, self->to, VS_RUN_MONITOR, error)) &&
-           copy_model(self, best, NULL, &matches, error) &&
+           salvage_best(self, error) &&
            vs_run_copy_folder(self->from, self->to, VS_RUN_PUSHES, error);
 }
 
@@ -129,7 +146,7 @@ static void settle_status(const Salvage *self, gboolean has_final_model)
     if (record->state == VS_RUN_FINISHED && (!has_final_model || self->step > reached))
         record->state = VS_RUN_STOPPED;
     /* Without any checkpoint the recorded step stays, so that a resume does not begin anew. */
-    if (self->newest)
+    if (self->step > 0)
         record->checkpoint = self->step;
     if (vs_run_reached(record) != reached)
         g_clear_pointer(&record->model_digest, g_free);
@@ -161,7 +178,6 @@ VsRunRecord *vs_run_salvage(VsJob *job, const char *from, const char *to, int *c
 
     if (!salvage(&self, error))
         g_clear_pointer(&self.record, vs_run_record_free);
-    g_clear_pointer(&self.newest, vs_tensor_set_free);
     *checkpoint = self.step;
     return self.record;
 }

@@ -6,7 +6,6 @@
 #include "app/project/run-record.h"
 
 /* Fills `to`, which is out of sight, with all but the frames' list, and returns its record.
- * `checkpoint` gets the step of the
- * newest whole one, or 0. */
+ * `checkpoint` gets the step of the newest whole one, or 0. */
 VsRunRecord *vs_run_salvage(VsJob *job, const char *from, const char *to, int *checkpoint,
                             GError **error);

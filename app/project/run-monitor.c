@@ -2,10 +2,13 @@
 
 #include "app/datasets/text.h"
 #include "app/project/document.h"
+#include "app/project/run-checkpoints.h"
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
+
+#define BYTES_PER_MB 1e6
 
 static const VsTrackedAbout figures[VS_TRACKED_COUNT] = {
     [VS_TRACKED_DISTORTION] = {"distortion", N_("Distorted area"),
@@ -71,6 +74,34 @@ VsTrackedPoint *vs_run_monitor_tracked_at(const VsRunMonitor *monitor, int step)
             return &g_array_index(monitor->tracked, VsTrackedPoint, i);
     }
     return NULL;
+}
+
+int vs_run_monitor_best_of(const VsRunMonitor *monitor, const GArray *checkpoints)
+{
+    const VsTrackedPoint *best = vs_run_monitor_tracked_at(monitor, monitor->best_step);
+
+    for (guint i = 0; i < checkpoints->len; i++) {
+        const VsTrackedPoint *point =
+            vs_run_monitor_tracked_at(monitor, g_array_index(checkpoints, int, i));
+
+        if (!point || point->step < monitor->yardstick_from)
+            continue;
+        if (!best || point->figures[VS_TRACKED_MERIT] > best->figures[VS_TRACKED_MERIT] ||
+            (point->figures[VS_TRACKED_MERIT] == best->figures[VS_TRACKED_MERIT] &&
+             point->step > best->step))
+            best = point;
+    }
+    return best ? best->step : 0;
+}
+
+gboolean vs_run_monitor_thin(const VsRunMonitor *monitor, const char *run_folder,
+                             const VsSettings *settings, GError **error)
+{
+    const double budget = vs_settings_number(settings, "checkpoint_budget") * BYTES_PER_MB;
+    g_autoptr(GArray) kept = vs_checkpoint_steps(run_folder);
+
+    return vs_checkpoints_thin(run_folder, (guint64)budget, vs_run_monitor_best_of(monitor, kept),
+                               error);
 }
 
 VsWarning *vs_run_monitor_warning(const VsRunMonitor *monitor, VsTrouble trouble)

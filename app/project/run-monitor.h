@@ -100,6 +100,12 @@ gboolean vs_run_monitor_inherit(const char *parent_folder, const char *fork_fold
 double vs_share_of(const VsSharePoint *point, guint term);
 /* NULL if that step was not tracked. */
 VsTrackedPoint *vs_run_monitor_tracked_at(const VsRunMonitor *monitor, int step);
+/* The step with the most merit, of the best so far and those of `checkpoints` that were tracked by
+ * the present yardstick; or 0. Of equals, the latest. */
+int vs_run_monitor_best_of(const VsRunMonitor *monitor, const GArray *checkpoints);
+/* Thins a run's checkpoints to its checkpoint_budget, and spares the best of them. */
+gboolean vs_run_monitor_thin(const VsRunMonitor *monitor, const char *run_folder,
+                             const VsSettings *settings, GError **error);
 /* The warning of that trouble which still holds, or NULL. */
 VsWarning *vs_run_monitor_warning(const VsRunMonitor *monitor, VsTrouble trouble);
 

@@ -2,8 +2,11 @@
 #include "tests/app/runs.h"
 
 #include "app/project/run-checkpoints.h"
+#include "app/project/run-monitor.h"
 #include "app/project/run-previews.h"
+#include "app/project/run-steps.h"
 #include "engine/base/file.h"
+#include "tests/support/stand-ins.h"
 
 #include <glib/gstdio.h>
 
@@ -78,7 +81,6 @@ static void test_refresh(void)
                *objects = fingerprint("laptop/objects");
 
     EXTEND("study", "10", "--set", "lambda_ss=1");
-    g_assert_true(vs_file_remove(checkpoint_of("a", 2), NULL));
     copy_from_cluster();
     cut_in_half("a/model.safetensors");
     cut_in_half("a/curves");
@@ -156,6 +158,98 @@ static void test_frames_that_differ(void)
     FAIL(WORDS("test split"), "train", "laptop", "--run", "b", "--from", "a", "--steps", "7");
 }
 
+static const char *checkpoints_here(void)
+{
+    g_autoptr(GArray) steps = vs_checkpoint_steps(HERE);
+    g_autofree char *text = vs_steps_text(steps);
+
+    return text_of("%s", text);
+}
+
+static void test_checkpoints_here_stay(void)
+{
+    make_study();
+    SUCCEED("new", "laptop", "--synthetic", "plain", "--real", "camera");
+    TRAIN("a", UNWATCHED, "--steps", "4", "--set", "checkpoint_every=2");
+    run_program(WORDS("cp", "-r", "study/runs/a", "early"));
+    SUCCEED(ADDING("study/runs/a"));
+    g_assert_true(vs_file_remove(checkpoint_of("a", 2), NULL));
+    EXTEND("study", "7");
+    SUCCEED(ADDING("study/runs/a"));
+    g_assert_cmpstr(checkpoints_here(), ==, "2, 4, 6, 7");
+
+    /* The cluster goes back to step 4, so that 7 is of another training. */
+    g_assert_true(vs_file_remove("study/runs/a", NULL));
+    g_assert_no_errno(g_rename("early", "study/runs/a"));
+    EXTEND("study", "8", "--set", "lambda_ss=1");
+    SUCCEED(ADDING("study/runs/a"));
+    g_assert_cmpstr(checkpoints_here(), ==, "2, 4, 6, 8");
+
+    EXTEND("study", "10", "--set", "checkpoint_budget=0");
+    SUCCEED(ADDING("study/runs/a"));
+    g_assert_cmpstr(checkpoints_here(), ==, "8, 10");
+}
+
+/* Gives the later steps of the copy more merit, and leaves its best model alone. */
+static void make_last_step_best(void)
+{
+    g_autoptr(VsRunMonitor) monitor = vs_run_monitor_read("a");
+
+    for (guint i = 0; i < monitor->tracked->len; i++) {
+        VsTrackedPoint *point = &g_array_index(monitor->tracked, VsTrackedPoint, i);
+
+        point->figures[VS_TRACKED_MERIT] = point->step;
+        monitor->best_step = point->step;
+    }
+    g_assert_true(vs_run_monitor_write(monitor, "a", NULL));
+}
+
+static void assert_best(const char *run, int step, const char *model)
+{
+    SUCCEED(ADDING("a"), "--run", run);
+    assert_count(find_entry(SUCCEED("runs", "laptop"), "runs", "name", run), "best", step);
+    g_assert_cmpstr(fingerprint(text_of("laptop/runs/%s/best.safetensors", run)), ==, model);
+}
+
+static void test_best_model_is_of_the_best_step(void)
+{
+    vs_test_stand_in("resnet18");
+    make_study();
+    SUCCEED("new", "laptop", "--synthetic", "plain", "--real", "camera");
+    TRAIN("a", "--method", "constructs+mask", "--steps", "1", "--set", "probe_percent=0");
+    const char *first = MODEL("a");
+    copy_file("study/runs/a/best.safetensors", "first");
+    EXTEND("study", "2");
+    copy_from_cluster();
+    make_last_step_best();
+
+    /* Step 2 became the best after that file was copied. */
+    copy_file("first", "a/best.safetensors");
+    assert_best("late", 2, MODEL("a"));
+    cut_in_half("a/checkpoints/step-0000000002.safetensors");
+    assert_best("torn", 1, first);
+
+    g_assert_true(vs_file_remove("a/checkpoints", NULL));
+    copy_file("a/model.safetensors", "a/best.safetensors");
+    assert_best("light", 2, MODEL("a"));
+}
+
+static void test_frames_that_come_later(void)
+{
+    make_study();
+    TRAIN("a", UNWATCHED, "--steps", "1");
+    SUCCEED("simulate", "--out", "more", "--count", "2", "--size", "64x48", "--look", "camera");
+    SUCCEED("new", "laptop", "--synthetic", "plain", "--real", "more");
+    SUCCEED(ADDING("study/runs/a"));
+    run_program(WORDS("cp", "-r", "camera/images", "patient"));
+    SUCCEED("add", "laptop", "--real", "patient", "--split", "test");
+
+    FAIL(WORDS("patient", "test split"), "train", "laptop", "--run", "a", "--resume", "--steps",
+         "2");
+    FAIL(WORDS("test split"), "train", "laptop", "--run", "b", "--from", "a", "--steps", "2");
+    FAIL(WORDS("test split"), "train", "laptop", "--run", "b", "--replay", "a");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -164,5 +258,8 @@ int main(int argc, char **argv)
     add_test("/add-run/nothing-here-is-lost", test_nothing_here_is_lost);
     add_test("/add-run/source-is-being-trained", test_source_is_being_trained);
     add_test("/add-run/frames-that-differ", test_frames_that_differ);
+    add_test("/add-run/checkpoints-here-stay", test_checkpoints_here_stay);
+    add_test("/add-run/best-model-is-of-the-best-step", test_best_model_is_of_the_best_step);
+    add_test("/add-run/frames-that-come-later", test_frames_that_come_later);
     return g_test_run();
 }

@@ -79,6 +79,10 @@ static void test_best_checkpoint(void)
 
     g_autoptr(VsRunMonitor) fork = vs_run_monitor_read("study/runs/b");
     g_assert_cmpint(fork->tracked->len, ==, parent->best_step - 1);
+
+    /* The best model is the one that was scored, at its size. */
+    FORK("c", "a", "--at", "best", "--steps", "5", "--size", "40x32", UNWATCHED);
+    g_assert_cmpstr(fingerprint("study/runs/c/best.safetensors"), ==, MODEL("b"));
 }
 
 static void test_fork_of_a_run_in_training(void)

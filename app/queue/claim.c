@@ -9,11 +9,17 @@
  */
 enum { DEATHS_BEFORE_YIELDING = 3 };
 
-static void count_death(VsQueue *queue, VsEntry *entry)
+static int checkpoint_of(const VsQueue *queue, const VsEntry *entry)
 {
     g_autofree char *folder = vs_run_folder(queue->project_folder, entry->run);
     g_autoptr(VsRunRecord) record = vs_run_record_read(folder, NULL);
-    const int checkpoint = record ? record->checkpoint : 0;
+
+    return record ? record->checkpoint : 0;
+}
+
+static void count_death(VsQueue *queue, VsEntry *entry)
+{
+    const int checkpoint = checkpoint_of(queue, entry);
 
     entry->abandoned = FALSE;
     entry->deaths = checkpoint == entry->checkpoint ? entry->deaths + 1 : 0;
@@ -54,6 +60,8 @@ static gboolean take(VsClaim *claim, VsQueue *queue, VsEntry *entry, GError **er
     g_autofd int lock =
         vs_queue_lock(queue->project_folder, VS_LOCK_ENTRIES + entry->number, NULL, error);
 
+    if (entry->resume && !entry->worker)
+        entry->resumed_at = checkpoint_of(queue, entry);
     entry->state = VS_ENTRY_RUNNING;
     g_free(entry->worker);
     entry->worker = g_strdup_printf("%s:%d", g_get_host_name(), getpid());

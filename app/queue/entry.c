@@ -124,6 +124,7 @@ void vs_entry_describe(const VsEntry *entry, JsonObject *json)
     }
     vs_json_put_texts(json, "settings", entry->settings, g_strv_length(entry->settings));
     json_object_set_boolean_member(json, "resume", entry->resume);
+    json_object_set_int_member(json, "resumed_at", entry->resumed_at);
     json_object_set_boolean_member(json, "awaits_origin", entry->awaits_origin);
     json_object_set_boolean_member(json, "abandoned", entry->abandoned);
     json_object_set_int_member(json, "deaths", entry->deaths);
@@ -144,6 +145,7 @@ VsEntry *vs_entry_parse(JsonObject *json)
                              : g_strdup(vs_json_text(json, texts[i].key));
     entry->number = vs_json_count(json, "number");
     entry->resume = vs_json_is_true(json, "resume");
+    entry->resumed_at = (int)vs_json_count(json, "resumed_at");
     entry->awaits_origin = vs_json_is_true(json, "awaits_origin");
     entry->abandoned = vs_json_is_true(json, "abandoned");
     entry->deaths = (guint8)vs_json_count(json, "deaths");

@@ -24,6 +24,7 @@ typedef struct {
     char *run, *method, *preset, *from, *at, *replay;
     GStrv settings;
     gboolean resume;
+    int resumed_at;         /* the run's checkpoint when a worker first took this entry */
     gboolean awaits_origin; /* that was still to be trained when this was added */
 
     VsEntryState state;

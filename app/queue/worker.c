@@ -1,6 +1,7 @@
 #include "app/queue/worker.h"
 
 #include "app/jobs/job-private.h"
+#include "app/jobs/train-settings.h"
 #include "app/project/run-record.h"
 #include "app/queue/claim.h"
 #include "app/queue/measure.h"
@@ -64,13 +65,42 @@ static gboolean check_origin_finished(const Worker *self, const VsEntry *entry, 
                    vs_file_label(origin));
 }
 
+static gboolean changed_after(const VsRunRecord *record, const char *name, int step)
+{
+    for (guint i = 0; i < record->changes->len; i++) {
+        const VsChange *change = record->changes->pdata[i];
+
+        if (change->step > step && g_str_equal(change->name, name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Those of a resume's settings that have not been steered since it was first taken. */
+static GStrv settings_still_wanted(const VsEntry *entry, const char *folder)
+{
+    g_autoptr(VsRunRecord) record = vs_run_record_read(folder, NULL);
+    g_autoptr(GStrvBuilder) wanted = g_strv_builder_new();
+
+    for (char **setting = entry->settings; *setting; setting++) {
+        g_auto(GStrv) parts = vs_assignment_split(*setting, NULL);
+
+        if (!record || !parts || !changed_after(record, parts[0], entry->resumed_at))
+            g_strv_builder_add(wanted, *setting);
+    }
+    return g_strv_builder_end(wanted);
+}
+
 /* Sets `finished` unless the run is stopped first. */
 static gboolean train(VsJob *job, const Worker *self, const VsEntry *entry, gboolean *finished,
                       GError **error)
 {
     g_autofree char *folder = vs_run_folder(self->project, entry->run);
     VsTrainRequest request = vs_entry_request(entry, self->project);
+    g_auto(GStrv) wanted = entry->resume ? settings_still_wanted(entry, folder) : NULL;
 
+    if (wanted)
+        request.settings = (const char *const *)wanted;
     if (!entry->resume &&
         !vs_run_check_not_foreign(self->project, entry->run, entry->ticket, error))
         return FALSE;

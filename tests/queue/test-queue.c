@@ -1,4 +1,5 @@
 /* The queue, through the real command: edits, failures, kills and several workers. */
+#include "app/project/run-record.h"
 #include "app/project/run-steps.h"
 #include "app/queue/claim.h"
 #include "engine/base/file.h"
@@ -249,6 +250,27 @@ static void abandon(VsClaim *taken)
     vs_entry_free(taken->entry);
 }
 
+static void test_resume_keeps_later_changes(void)
+{
+    VsClaim taken;
+
+    make_study();
+    TRAIN("a", "--steps", "1");
+    SUCCEED("queue", "add", "study", "--run", "a", "--resume", "--steps", "4", "--set",
+            "lambda_ss=2");
+    claim(&taken);
+    /* As its worker would have, with a change by hand after step 2. */
+    SUCCEED("train", "study", "--run", "a", "--resume", "--steps", "2", "--set", "lambda_ss=2");
+    SUCCEED("train", "study", "--run", "a", "--resume", "--steps", "3", "--set", "lambda_ss=7");
+    abandon(&taken);
+    assert_states(SUCCEED(WORK), "a:finished");
+
+    g_autoptr(VsRunRecord) record = vs_run_record_read("study/runs/a", NULL);
+    g_autoptr(VsSettings) settings = vs_run_settings_at(record, G_MAXINT);
+
+    g_assert_cmpstr(vs_settings_text(settings, "lambda_ss"), ==, "7");
+}
+
 static void test_deadly_run_yields(void)
 {
     VsClaim first, second;
@@ -281,6 +303,7 @@ int main(int argc, char **argv)
     add_test("/queue/forks-wait-for-their-parents", test_forks_wait_for_their_parents);
     add_test("/queue/lost-gpu-fails-no-run", test_lost_gpu_fails_no_run);
     add_test("/queue/workers-share", test_workers_share);
+    add_test("/queue/resume-keeps-later-changes", test_resume_keeps_later_changes);
     add_test("/queue/deadly-run-yields", test_deadly_run_yields);
     return g_test_run();
 }

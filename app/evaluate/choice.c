@@ -1,6 +1,7 @@
 #include "app/evaluate/choice.h"
 
 #include "app/evaluate/trial.h"
+#include "app/project/digest.h"
 #include "app/project/run-frames.h"
 #include "engine/base/error.h"
 
@@ -15,6 +16,8 @@ typedef struct {
 typedef struct {
     VsEvaluation *evaluation;
     Learnt learnt[VS_DOMAIN_COUNT];
+    const char *first_run;
+    char *first_lessons; /* the digest of the frames that it learnt from */
 } Chooser;
 
 /* Of the frames that a better choice would have had. */
@@ -35,6 +38,32 @@ static gboolean is_learnt(const Learnt *learnt, const VsFrame *frame)
            g_hash_table_contains(learnt->fingerprints, &frame->fingerprint);
 }
 
+/* Otherwise what more frames did would be put down to a setting. */
+static void note_other_frames(Chooser *self, const char *run, const VsRunFrames *frames)
+{
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+
+    for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++) {
+        const GPtrArray *listed = vs_run_frames_of(frames, domain);
+
+        for (guint i = 0; i < listed->len; i++) {
+            const VsFrame *frame = listed->pdata[i];
+
+            vs_checksum_add(checksum, "%d %d %s", domain, frame->mask_path != NULL,
+                            frame->image_path);
+        }
+    }
+    if (!self->first_run) {
+        self->first_run = run;
+        self->first_lessons = g_strdup(g_checksum_get_string(checksum));
+    } else if (!g_str_equal(self->first_lessons, g_checksum_get_string(checksum))) {
+        vs_evaluation_note(self->evaluation,
+                           _("%s learnt from other frames than %s, so they differ in more than "
+                             "their settings."),
+                           run, self->first_run);
+    }
+}
+
 static void add_run(Chooser *self, const VsContender *contender)
 {
     VsEvaluation *evaluation = self->evaluation;
@@ -47,6 +76,8 @@ static void add_run(Chooser *self, const VsContender *contender)
                            _("The list of frames that %s learnt from cannot be read, so they are "
                              "taken to be the present train split."),
                            contender->title);
+    else if (evaluation->options.spares_test)
+        note_other_frames(self, contender->title, frames);
     for (VsDomainKind domain = 0; frames && domain < VS_DOMAIN_COUNT; domain++) {
         g_autoptr(GPtrArray) present = vs_run_frames_present(frames, evaluation->snapshot, domain);
 
@@ -281,5 +312,6 @@ gboolean vs_evaluation_choose_frames(VsEvaluation *evaluation, GError **error)
         g_hash_table_unref(self.learnt[domain].videos);
         g_hash_table_unref(self.learnt[domain].fingerprints);
     }
+    g_free(self.first_lessons);
     return chosen;
 }

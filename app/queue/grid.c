@@ -60,6 +60,19 @@ static gboolean read_value(GPtrArray *grid, const char *name, const char *text, 
     return vs_grid_find(grid, name)->values->len <= VS_SWEEP_MAX_RUNS || refuse_size(error);
 }
 
+/* Whether a comma may lie within a number. The signs are a leading zero ("0,001"), two kinds of
+ * spacing ("0,5, 1,5" and "1,500, 2,500"), and a repeated whole part ("0,1,0,2"). */
+static gboolean may_split_a_number(const VsSetting *setting, const char *text)
+{
+    static const char *const in_whole_numbers = "\\d,0\\d\\d|(?=.*,\\s+\\d).*\\d,\\d{3}\\b";
+    static const char *const in_decimals =
+        "\\d,0\\d|^(?!.*\\.)(?:(?=.*,\\s+\\d).*\\d,\\d|.*\\b(\\d+),\\d.*\\b\\1,\\d)";
+
+    return setting && (setting->type == VS_SETTING_NUMBER || setting->type == VS_SETTING_INTEGER) &&
+           g_regex_match_simple(setting->type == VS_SETTING_NUMBER ? in_decimals : in_whole_numbers,
+                                text, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT);
+}
+
 gboolean vs_grid_read(GPtrArray *grid, const char *assignment, GError **error)
 {
     g_auto(GStrv) parts = g_strsplit(vs_file_label(assignment), "=", 2);
@@ -75,6 +88,11 @@ gboolean vs_grid_read(GPtrArray *grid, const char *assignment, GError **error)
     g_auto(GStrv) values = g_strsplit_set(parts[1], has_commas ? "/;" : ",", -1);
     guint count = 0;
 
+    if (may_split_a_number(setting, parts[1]))
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("The commas of %s=%s can be read in two ways. Put them only between "
+                         "values, all spaced alike, and write decimals with a point"),
+                       name, parts[1]);
     for (char **value = values; *value; value++) {
         if (*g_strstrip(*value) && !read_value(grid, name, *value, error))
             return FALSE;

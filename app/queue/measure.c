@@ -38,24 +38,32 @@ static gboolean was_steered(const VsSweepRun *run, const VsRunRecord *record)
     for (guint i = 0; i < record->changes->len; i++) {
         const VsChange *change = record->changes->pdata[i];
 
-        if (change->step >= record->lineage.step &&
+        if (change->step >= record->lineage.step && !vs_setting_only_observes(change->name) &&
             g_strcmp0(change->text, vs_json_text(run->values, change->name)) != 0)
             return TRUE;
     }
     return FALSE;
 }
 
-static void note_doubts(VsReport *report, const VsSweepRun *run, const char *project_folder)
+/* Takes `sweep`. */
+static VsSweepResults *gather(VsSweep *sweep, VsReport *report, const char *project_folder)
+{
+    for (guint i = 0; i < sweep->runs->len; i++) {
+        VsSweepRun *run = sweep->runs->pdata[i];
+        g_autofree char *folder = vs_run_folder(project_folder, run->run);
+        g_autoptr(VsRunRecord) record = vs_run_record_read(folder, NULL);
+
+        run->steered =
+            record && g_strcmp0(record->ticket, run->ticket) == 0 && was_steered(run, record);
+    }
+    return vs_sweep_results_new(sweep, report);
+}
+
+static void note_warnings(VsReport *report, const VsSweepRun *run, const char *project_folder)
 {
     g_autofree char *folder = vs_run_folder(project_folder, run->run);
-    g_autoptr(VsRunRecord) record = vs_run_record_read(folder, NULL);
     g_autoptr(VsRunMonitor) monitor = vs_run_monitor_read(folder);
 
-    if (record && was_steered(run, record))
-        g_ptr_array_add(report->notes,
-                        g_strdup_printf(_("%s was changed after it had begun, so its figures are "
-                                          "not those of the sweep’s settings alone."),
-                                        run->run));
     for (VsTrouble trouble = 0; trouble < VS_TROUBLE_COUNT; trouble++) {
         const VsWarning *warning = vs_run_monitor_warning(monitor, trouble);
 
@@ -76,7 +84,7 @@ static VsReport *measure_runs(VsJob *job, VsEngine *engine, const char *project_
         const VsSweepRun *run = sweep->runs->pdata[i];
 
         if (g_strv_contains(runs, run->run))
-            note_doubts(report, run, project_folder);
+            note_warnings(report, run, project_folder);
     }
     return report && vs_report_write(report, folder, VS_SWEEP_REPORT, error)
                ? g_steal_pointer(&report)
@@ -103,7 +111,13 @@ VsSweepResults *vs_sweep_measure(VsJob *job, VsEngine *engine, const char *proje
         return NULL;
 
     g_autofree char *folder = vs_sweep_folder(project_folder, name);
-    g_autoptr(VsSweepResults) results = vs_sweep_results_new(g_steal_pointer(&sweep), report);
+    g_autofree char *last = g_build_filename(folder, VS_SWEEP_REPORT, NULL);
+
+    /* It is of runs that have gone. */
+    if (!report && g_file_test(last, G_FILE_TEST_EXISTS) && !vs_file_remove(last, error))
+        return NULL;
+
+    g_autoptr(VsSweepResults) results = gather(g_steal_pointer(&sweep), report, project_folder);
 
     return vs_sweep_results_save(results, folder, error) ? g_steal_pointer(&results) : NULL;
 }
@@ -121,7 +135,7 @@ static VsSweepResults *bring_back(VsJob *job, const Request *request, GError **e
         (!(report = vs_report_read(folder, VS_SWEEP_REPORT, error)) ||
          !vs_report_check_current(job, request->project, report, error)))
         return NULL;
-    return vs_sweep_results_new(g_steal_pointer(&sweep), report);
+    return gather(g_steal_pointer(&sweep), report, request->project);
 }
 
 static gboolean run(VsJob *job, gpointer state, GError **error)

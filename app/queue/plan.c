@@ -69,14 +69,30 @@ static void add_axis(GPtrArray *grid, const VsGridAxis *axis)
         vs_grid_add(grid, axis->name, axis->values->pdata[i]);
 }
 
+/* The earlier runs have values of a setting that only now becomes an axis. */
+static void add_earlier_values(VsSweep *sweep, const char *name)
+{
+    for (guint i = 0; i < sweep->runs->len; i++) {
+        const char *value = vs_json_text(((const VsSweepRun *)sweep->runs->pdata[i])->values, name);
+
+        if (value)
+            vs_grid_add(sweep->grid, name, value);
+    }
+}
+
 /* Returns the grid of this call, and has the sweep remember its values. */
 static GPtrArray *merge(VsSweep *sweep, const GPtrArray *asked, const VsSettings *parent)
 {
     GPtrArray *grid = vs_grid_new();
     g_autoptr(VsSettings) usual = vs_settings_new(NULL, "quick", NULL);
 
-    for (guint i = 0; i < asked->len; i++)
-        add_axis(sweep->grid, asked->pdata[i]);
+    for (guint i = 0; i < asked->len; i++) {
+        const VsGridAxis *axis = asked->pdata[i];
+
+        if (!vs_grid_find(sweep->grid, axis->name))
+            add_earlier_values(sweep, axis->name);
+        add_axis(sweep->grid, axis);
+    }
     if (!vs_grid_find(sweep->grid, VS_AXIS_METHOD))
         vs_grid_add(sweep->grid, VS_AXIS_METHOD, vs_settings_method(parent ? parent : usual));
     if (!vs_grid_find(sweep->grid, VS_AXIS_SEED))
@@ -139,7 +155,8 @@ GPtrArray *vs_sweep_extend(VsSweep *sweep, const GPtrArray *asked, const VsSetti
             return NULL;
         if (!run) {
             run = g_new(VsSweepRun, 1);
-            *run = (VsSweepRun){NULL, g_uuid_string_random(), g_steal_pointer(&values)};
+            *run =
+                (VsSweepRun){.ticket = g_uuid_string_random(), .values = g_steal_pointer(&values)};
             g_ptr_array_add(sweep->runs, run);
         }
         if (!g_ptr_array_find(runs, run, NULL))

@@ -266,7 +266,7 @@ static gboolean locate(const Plot *plot, guint group, const VsSweepRun *run, dou
                         : vs_sweep_spread(results, measures[i], group_at(plot, group)).value;
     *x = x_of(plot, values[0]);
     *y = y_of(plot, values[1]);
-    if (!isfinite(*x) || !isfinite(*y))
+    if (!isfinite(*x) || !isfinite(*y) || (run && run->steered))
         return FALSE;
     if (description)
         *description =

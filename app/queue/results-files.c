@@ -49,6 +49,7 @@ static void describe_run(const VsSweepResults *results, const VsSweepRun *run, J
     json_object_set_int_member(json, "seed",
                                g_ascii_strtoll(vs_json_text(run->values, VS_AXIS_SEED), NULL, 10));
     json_object_set_boolean_member(json, "measured", vs_sweep_is_measured(results, run));
+    json_object_set_boolean_member(json, "steered", run->steered);
     describe_figures(results, run, json);
 }
 
@@ -173,7 +174,7 @@ static char *print_runs(gconstpointer data)
     GString *csv = g_string_new(CSV_START);
 
     begin_row(csv, results, NULL, "run");
-    g_string_append(csv, ",seed");
+    g_string_append(csv, ",seed,steered");
     for (guint k = 0; k < results->measures->len; k++)
         g_string_append_printf(csv, ",%s", key_of(results, k));
     for (guint i = 0; i < results->sweep->runs->len; i++) {
@@ -183,6 +184,7 @@ static char *print_runs(gconstpointer data)
         begin_row(csv, results, run, run->run);
         g_string_append_printf(csv, ",%" G_GINT64_FORMAT,
                                g_ascii_strtoll(vs_json_text(run->values, VS_AXIS_SEED), NULL, 10));
+        g_string_append(csv, run->steered ? ",true" : ",false");
         for (guint k = 0; k < results->measures->len; k++)
             vs_csv_append_number(csv, vs_sweep_value(results, results->measures->pdata[k], run));
     }

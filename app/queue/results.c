@@ -48,7 +48,9 @@ VsEstimate vs_sweep_spread(const VsSweepResults *results, const VsScoreRow *meas
     VsEstimate spread = {NAN, NAN, NAN};
 
     for (guint i = 0; i < group->runs->len; i++) {
-        values[i] = vs_sweep_value(results, measure, group->runs->pdata[i]);
+        const VsSweepRun *run = group->runs->pdata[i];
+
+        values[i] = run->steered ? NAN : vs_sweep_value(results, measure, run);
         spread.low = fmin(spread.low, values[i]);
         spread.high = fmax(spread.high, values[i]);
     }
@@ -102,7 +104,7 @@ static void form_groups(VsSweepResults *self)
         VsSweepGroup *group = self->groups->pdata[place];
 
         g_ptr_array_add(group->runs, run);
-        group->measured += vs_sweep_is_measured(self, run);
+        group->measured += vs_sweep_is_measured(self, run) && !run->steered;
     }
     g_ptr_array_sort_values_with_data(self->groups, compare_groups, self->axes);
 }
@@ -212,6 +214,20 @@ static void add_protocols(const VsSweepResults *self)
     }
 }
 
+static void note_steered(const VsSweepResults *self)
+{
+    for (guint i = 0; i < self->sweep->runs->len; i++) {
+        const VsSweepRun *run = self->sweep->runs->pdata[i];
+
+        if (run->steered)
+            g_ptr_array_add(self->summary->notes,
+                            g_strdup_printf(_("%s was changed after it had begun, so it is in no "
+                                              "mean and not in the plot. Rename its folder to have "
+                                              "the sweep train that setting again."),
+                                            run->run));
+    }
+}
+
 static void summarise(const VsSweepResults *self)
 {
     g_autofree char *title = g_strdup_printf(_("The sweep %s"), self->sweep->name);
@@ -251,6 +267,7 @@ static void summarise(const VsSweepResults *self)
     if (self->realism)
         g_ptr_array_add(self->summary->notes,
                         g_strdup_printf(_("Distance to real: %s."), self->realism->title));
+    note_steered(self);
     table->cause = realism ? g_strdup(realism->cause) : NULL;
     for (guint i = 0; i < self->report->notes->len; i++)
         g_ptr_array_add(self->summary->notes, g_strdup(self->report->notes->pdata[i]));

@@ -8,8 +8,8 @@
 /* The runs that differ only in their seed. */
 typedef struct {
     char *label;
-    GPtrArray *runs; /* VsSweepRun, measured or not */
-    guint measured;
+    GPtrArray *runs;   /* VsSweepRun, measured or not */
+    guint measured;    /* and not steered: those that its figures are of */
     gboolean unbeaten; /* no other group's means are as good on both axes, and better on one */
 } VsSweepGroup;
 
@@ -36,7 +36,7 @@ gboolean vs_sweep_is_measured(const VsSweepResults *results, const VsSweepRun *r
 /* NAN if there is none. A NULL `run` stands for the untranslated renders. */
 double vs_sweep_value(const VsSweepResults *results, const VsScoreRow *measure,
                       const VsSweepRun *run);
-/* The mean over the seeds, with the lowest and the highest. */
+/* The mean over the seeds that were not steered, with the lowest and the highest. */
 VsEstimate vs_sweep_spread(const VsSweepResults *results, const VsScoreRow *measure,
                            const VsSweepGroup *group);
 /* Why there is nothing to plot, or NULL. */

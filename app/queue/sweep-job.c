@@ -86,7 +86,7 @@ static GPtrArray *choose_runs(const Planning *self, const VsQueue *queue, VsSwee
 static gboolean enqueue(Planning *self, VsQueue *queue, const VsSweep *sweep, const VsSweepRun *run,
                         GError **error)
 {
-    const VsEntry *earlier = vs_queue_find(queue, run->run);
+    VsEntry *earlier = vs_queue_find(queue, run->run);
     g_autofree char *folder = vs_run_folder(self->project, run->run);
     g_auto(GStrv) settings = vs_sweep_assignments(sweep, run);
     const VsTrainRequest request = {.run = run->run,
@@ -103,8 +103,12 @@ static gboolean enqueue(Planning *self, VsQueue *queue, const VsSweep *sweep, co
     const gboolean finished = vs_sweep_run_is_finished(run, self->project);
 
     self->queued += !finished;
-    if (earlier && g_str_equal(earlier->ticket, run->ticket) && earlier->state != VS_ENTRY_FINISHED)
+    if (earlier && g_str_equal(earlier->ticket, run->ticket) &&
+        earlier->state != VS_ENTRY_FINISHED) {
+        /* It may be a resume that was queued by hand. */
+        g_set_str(&earlier->sweep, sweep->name);
         return vs_queue_retry(queue, run->run, error);
+    }
     if (finished)
         return TRUE;
     if (!(vs_run_exists(folder) ? vs_queue_append(queue, vs_entry_new(&request), error)

@@ -169,7 +169,7 @@ static gboolean read_run(VsSweep *sweep, JsonObject *json)
         !vs_json_text(values, VS_AXIS_METHOD) || !vs_json_text(values, VS_AXIS_SEED))
         return FALSE;
 
-    const VsSweepRun run = {g_strdup(name), g_strdup(ticket), json_object_ref(values)};
+    const VsSweepRun run = {g_strdup(name), g_strdup(ticket), json_object_ref(values), FALSE};
 
     g_ptr_array_add(sweep->runs, g_memdup2(&run, sizeof run));
     return TRUE;

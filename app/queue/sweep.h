@@ -7,6 +7,7 @@
 typedef struct {
     char *run, *ticket;
     JsonObject *values; /* the method and all its settings, as texts */
+    gboolean steered;   /* away from those; not stored, but found when results are gathered */
 } VsSweepRun;
 
 typedef struct {

@@ -60,6 +60,20 @@ static void test_grid(void)
                  "at most 256");
 }
 
+static void test_commas_within_numbers(void)
+{
+    for (const char *const *text =
+             WORDS("learning_rate=0,0001", "lambda_ss=0,5, 1,5", "lambda_ss=0,1,0,2",
+                   "lambda_ss=2.5,0,05", "steps=10,000", "steps=1,500, 2,500");
+         *text; text++)
+        assert_holds(plan(WORDS(*text)), "two ways");
+    for (const char *const *text =
+             WORDS("lambda_ss=0,5", "lambda_ss=1,2,3,5,10", "lambda_ss=0, 1, 10",
+                   "lambda_ss=1,0.05, 10", "lambda_ss=10,0,1,11", "steps=100,200", "seed=1, 2,3");
+         *text; text++)
+        g_assert_true(g_str_has_prefix(plan(WORDS(*text)), "s-"));
+}
+
 static void test_extending(void)
 {
     g_autoptr(VsSweep) sweep = vs_sweep_new("s");
@@ -71,6 +85,12 @@ static void test_extending(void)
     g_assert_cmpstr(extend(sweep, WORDS("lambda_ss=2", "seed=0", "lambda_gan=1,3")), ==,
                     "s-lambda_ss=2-seed=0 s-lambda_ss=2-lambda_gan=3-seed=0");
     g_assert_cmpuint(sweep->runs->len, ==, 5);
+
+    /* A later seed has the value that the earlier runs had by default, too. */
+    extend(sweep, WORDS("lambda_ss=1", "seed=0", "lambda_gan=1", "lambda_nce=4"));
+    g_assert_cmpstr(extend(sweep, WORDS("lambda_ss=1", "lambda_gan=1", "seed=9")), ==,
+                    "s-lambda_ss=1-lambda_gan=1-lambda_nce=1-seed=9 "
+                    "s-lambda_ss=1-lambda_gan=1-lambda_nce=4-seed=9");
 }
 
 static VsImage *bar(int left, guint8 dark, guint8 light)
@@ -160,7 +180,7 @@ static void test_figures(void)
                     "=<a&b>|validation|constructs|2|false|1|0.25|0.25|0.25|2|2|2");
     g_assert_cmpstr(row_of("out/results.csv", 3), ==,
                     "=<a&b>|validation|constructs|10|true|2|0.6|0.5|0.7|5|4|6");
-    g_assert_true(g_str_has_suffix(row_of("out/runs.csv", 6), "lambda_ss=2-seed=2|2||"));
+    g_assert_true(g_str_has_suffix(row_of("out/runs.csv", 6), "lambda_ss=2-seed=2|2|false||"));
 
     g_autoptr(GArray) marks = vs_plot_lay_out(results, 600, 400);
     const VsMark *low = symbol_of(marks, "lambda_ss=1:"), *high = symbol_of(marks, "lambda_ss=10:");
@@ -278,6 +298,44 @@ static void test_perfect_baseline(void)
     g_assert_cmpfloat_with_epsilon(json_object_get_double_member(baseline, "realism"), 0, 1e-9);
 }
 
+static guint count_in(const char *path, const char *part)
+{
+    g_autofree char *text = vs_text_file_read(path, G_MAXINT, NULL);
+    g_auto(GStrv) pieces = g_strsplit(text, part, -1);
+
+    return g_strv_length(pieces) - 1;
+}
+
+static void test_runs_that_differ_otherwise(void)
+{
+    make_bare_study();
+    SUCCEED(SWEEP("--seeds", "1,2", BRIEF));
+    SUCCEED("train", "study", "--run", "s-seed=1", "--resume", "--set", "preview_every=3");
+    SUCCEED("queue", "clear", "study");
+    SUCCEED("queue", "add", "study", "--run", "s-seed=2", "--resume", "--steps", "3", "--set",
+            "lambda_ss=9");
+    SUCCEED(SWEEP("--queue"));
+
+    JsonObject *answer = SUCCEED("sweep", "study", "--name", "s");
+    JsonObject *group = objects_of(answer, "groups")->pdata[0];
+    g_assert_true(vs_json_is_true(find_entry(answer, "runs", "run", "seed=2"), "steered"));
+    assert_count(group, "seeds", 1);
+    g_assert_cmpfloat(json_object_get_double_member(vs_json_object(group, "realism"), "mean"), ==,
+                      figure_of(answer, "seed=1", "realism"));
+    g_assert_cmpuint(count_in("study/sweeps/s/runs.csv", "s-seed=2,2,true,"), ==, 1);
+    g_assert_cmpuint(count_in("study/sweeps/s/results.json", "other frames"), ==, 0);
+
+    add_split("train", "4");
+    SUCCEED(SWEEP("--seeds", "3"));
+    g_assert_cmpuint(count_in("study/sweeps/s/results.json", "s-seed=3 learnt from other"), ==, 1);
+    g_assert_cmpuint(count_in("study/sweeps/s/plot.svg", "s-seed=3"), ==, 1);
+    g_assert_cmpuint(count_in("study/sweeps/s/plot.svg", "s-seed=2"), ==, 0);
+
+    g_assert_true(vs_file_remove("study/runs", NULL));
+    SUCCEED(SWEEP("--report"));
+    g_assert_false(exists("study/sweeps/s/measured.json"));
+}
+
 static void test_forks_after_a_kill(void)
 {
     make_bare_study();
@@ -305,12 +363,14 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     add_test("/sweep/grid", test_grid);
+    add_test("/sweep/commas-within-numbers", test_commas_within_numbers);
     add_test("/sweep/extending", test_extending);
     add_test("/sweep/edge-correlation", test_edge_correlation);
     add_test("/sweep/figures", test_figures);
     add_test("/sweep/command", test_command);
     add_test("/sweep/without-real-masks", test_without_real_masks);
     add_test("/sweep/perfect-baseline", test_perfect_baseline);
+    add_test("/sweep/runs-that-differ-otherwise", test_runs_that_differ_otherwise);
     add_test("/sweep/forks-after-a-kill", test_forks_after_a_kill);
     return g_test_run();
 }

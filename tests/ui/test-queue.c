@@ -137,6 +137,19 @@ static void test_sweep(void)
     VS_WAIT_FOR_TEXT("Measure the Sweep Again");
     vs_ui_click("Measure");
     VS_WAIT_FOR_TEXT("lambda_ss=10 (0 of 1 seed)");
+
+    /* Also while the figures are in view. */
+    g_assert_true(
+        vs_file_remove(vs_fixture_path(project, "runs/sweep-1-lambda_ss=1-seed=4"), NULL));
+    VS_WAIT_FOR_TEXT("Measure the Sweep Again");
+    vs_ui_click("Measure");
+    VS_WAIT_FOR_TEXT("Nothing Measured Yet");
+
+    vs_ui_press("<Control>g");
+    vs_ui_type(vs_ui_named(vs_ui_front(), "name_row"), "sweep-1");
+    VS_WAIT_FOR_TEXT("This extends the sweep");
+    g_assert_false(vs_ui_shows("15 runs."));
+    adw_dialog_close(ADW_DIALOG(vs_ui_front()));
     vs_ui_close();
 }
 

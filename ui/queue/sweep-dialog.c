@@ -132,8 +132,10 @@ static void show_size(VsSweepDialog *self, double seconds)
                     self->runs);
     if (seconds > 0)
         g_string_append_printf(text, _(" About %s on this machine, going by the first."), duration);
+    /* The count knows nothing of the values and runs that it has. */
     if (g_strv_contains(vs_queue_model_sweeps(vs_queue_model_of(self->study)), name))
-        g_string_append(text, _(" This extends the sweep of that name, and repeats no run."));
+        g_string_assign(text, _("This extends the sweep of that name, and repeats no run. What is "
+                                "left empty has all of that sweep’s values."));
     show_verdict(self, text->str, FALSE);
 }
 

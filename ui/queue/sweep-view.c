@@ -110,6 +110,20 @@ static void list_sweeps(VsSweepView *self)
     self->listing = FALSE;
 }
 
+/* Differs once the sweep is measured again, or a finished run goes on or is removed. */
+static char *stamp_of(VsSweepView *self, const char *sweep)
+{
+    GString *stamp = g_string_new(vs_queue_model_sweep_stamp(self->model, sweep));
+    GListModel *runs = G_LIST_MODEL(vs_study_runs(self->study));
+    for (guint i = 0; i < g_list_model_get_n_items(runs); i++) {
+        g_autoptr(VsRunItem) item = g_list_model_get_item(runs, i);
+        if (item->snapshot && item->snapshot->state == VS_RUN_FINISHED &&
+            g_str_has_prefix(item->name, sweep))
+            g_string_append_printf(stamp, "/%s/%d", item->name, item->snapshot->steps);
+    }
+    return g_string_free(stamp, FALSE);
+}
+
 static void refresh(GtkWidget *widget)
 {
     VsSweepView *self = VS_SWEEP_VIEW(widget);
@@ -119,8 +133,8 @@ static void refresh(GtkWidget *widget)
     show_controls(self);
     const char *name = chosen_name(self);
     gboolean is_other = g_set_str(&self->name, name);
-    gboolean has_changed =
-        g_set_str(&self->stamp, name ? vs_queue_model_sweep_stamp(self->model, name) : "");
+    g_autofree char *stamp = name ? stamp_of(self, name) : g_strdup("");
+    gboolean has_changed = g_set_str(&self->stamp, stamp);
     if (!is_other && !has_changed && self->data == vs_study_snapshot(self->study))
         return;
     g_clear_pointer(&self->data, vs_project_snapshot_unref);

@@ -7,7 +7,7 @@
 static const VsPretrained table[] = {
     {
         .name = "resnet18",
-        .purpose = N_("The segmenter’s encoder"),
+        .purpose = N_("The segmenter’s encoder, and the features of the default method"),
         .license = "Apache-2.0",
         .file = "resnet18.safetensors",
         .repository = "timm/resnet18.a1_in1k",

@@ -1,24 +1,26 @@
-"""Compares the methods under `quick`, on the frames and with the segmenter of claim.py.
+"""Compares the methods under `quick`, on Endoscapes and renders of its masks.
 
-    methods.py VERISIM WORK [METHOD[@SEED][/none|/few]...]
+    methods.py VERISIM DATA WORK [METHOD[@SEED][/none|/few]...]
 
-WORK is claim.py's folder, and its runs are used again. `/none` trains without real masks, and
-`/few` with those of every 16th real frame. Without methods it takes all that `verisim methods`
-lists, and the rows below. Each finished stage is kept, so a second call goes on where the first one
+DATA holds endoscapes/ and endoscapes-renders/. `/none` trains without real masks, and `/few` with
+those of every 16th real frame. Without methods it takes all that `verisim methods` lists, and the
+rows below. Each finished stage is kept in WORK, so a second call goes on where the first one
 stopped. It prints a table in Markdown.
 """
 
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import commands
 import numpy as np
+import study
 from PIL import Image
 from stages import Stages, link
 
 FURTHER = [
-    *("cut+scc", "cut+vgg", "constructs@2", "constructs@3"),
+    *("constructs@2", "constructs@3"),
     *(f"constructs+mask@{seed}" for seed in (1, 2, 3)),
     *("constructs/none", "constructs+mask/none", "constructs+mask/few"),
 ]
@@ -33,6 +35,24 @@ MEASURES = {
 }
 FEW = 16
 TIMED_STEPS = 120
+UNWATCHED = ["--set", "probe_percent=0", "--set", "track_every=0"]
+
+
+@dataclass
+class Entry:
+    method: str
+    seed: str
+    masks: str
+
+    @property
+    def run(self) -> str:
+        return "-".join(filter(None, [self.method.replace("+", "-"), self.masks, self.seed]))
+
+
+def parse(text: str) -> Entry:
+    text, _, masks = text.partition("/")
+    method, _, seed = text.partition("@")
+    return Entry(method, seed or "1", masks)
 
 
 def measure(answer: Any, key: str, ending: str) -> str:
@@ -49,7 +69,7 @@ def distorted_area(maps: Path) -> str:
 
 
 def training_project(stages: Stages, masks: str) -> Path:
-    """The frames that claim.py's runs learned from, before it held videos out for the segmenter."""
+    """Apart from the study, which holds some of these videos out for its segmenter."""
     work, real = stages.work, stages.work / "real"
     if masks:
         for index, image in enumerate(sorted((real / "images").iterdir())):
@@ -58,41 +78,49 @@ def training_project(stages: Stages, masks: str) -> Path:
                 link(real / "masks" / f"{image.stem}.png", work / masks / "masks")
         real = work / masks
     project = work / "-".join(filter(None, ["trainer", masks]))
-    stages.run(f"new-{project.name}", "new", project, "--synthetic", work / "renders", "--real", real)
+    domains = ["--synthetic", work / "renders", "--real", real]
+    stages.run(f"new-{project.name}", "new", project, *domains)
     return project
 
 
-def compare(stages: Stages, entry: str) -> list[str]:
-    entry, _, masks = entry.partition("/")
-    method, _, seed = entry.partition("@")
-    run = "-".join(filter(None, [method.replace("+", "-"), masks, seed or "1"]))
-    study, project = stages.work / "study", training_project(stages, masks)
-    start = ["--method", method, "--preset", "quick", "--seed", seed or 1]
+def train(stages: Stages, entry: Entry, run: str, *options: object) -> Any:
+    project = training_project(stages, entry.masks)
+    start = ["--method", entry.method, "--preset", "quick", "--seed", entry.seed, *UNWATCHED]
     resume = ["--resume"] if (project / "runs" / run).exists() else []
-    trained = stages.run(f"train-{run}", "train", project, "--run", run, *start, *resume)
-    if not (study / "runs" / run).exists():
-        stages.run(f"add-{run}", "add", study, "--run-folder", project / "runs" / run)
-    maps = stages.work / "maps" / run
-    stages.run(f"maps-{run}", "distortion", study, "--run", run, "--split", "test", "--out", maps)
+    return stages.run(f"train-{run}", "train", project, "--run", run, *start, *resume, *options)
+
+
+def judge(stages: Stages, project: Path, entry: Entry) -> list[str]:
+    run, maps = entry.run, stages.work / "maps" / entry.run
+    folder = training_project(stages, entry.masks) / "runs" / run
+    stages.run(f"add-{run}", "add", project, "--run-folder", folder)
+    stages.run(f"maps-{run}", "distortion", project, "--run", run, "--split", "test", "--out", maps)
     options = ["--features", "resnet50", "--no-baseline"]
-    answer = stages.run(f"realism-{run}", "evaluate", study, "--run", run, *options)
-    figures = [measure(answer, *place) for place in MEASURES.values()]
+    answer = stages.run(f"realism-{run}", "evaluate", project, "--run", run, *options)
+    return [*(measure(answer, *place) for place in MEASURES.values()), distorted_area(maps)]
+
+
+def compare(stages: Stages, project: Path, entry: Entry) -> list[str]:
+    steps = train(stages, entry, entry.run)["steps"]
+    figures = judge(stages, project, entry)
     # A short run of its own, so that the long ones may share the machine.
-    paced = f"pace-{run}"
-    pace = stages.run(paced, "train", project, "--run", paced, *start, "--steps", TIMED_STEPS)
-    minutes = f"{pace['seconds_per_step'] * trained['steps'] / 60:.1f}"
-    return [f"`{method}`", masks or "all", seed or "1", *figures, distorted_area(maps), minutes]
+    pace = train(stages, entry, f"pace-{entry.run}", "--steps", TIMED_STEPS)["seconds_per_step"]
+    minutes = f"{pace * steps / 60:.1f}"
+    return [f"`{entry.method}`", entry.masks or "all", entry.seed, *figures, minutes]
 
 
 def main() -> None:
-    verisim, work = (Path(argument).resolve() for argument in sys.argv[1:3])
+    verisim, data, work = (Path(argument).resolve() for argument in sys.argv[1:4])
+    stages = Stages(verisim, work)
+    project = study.make(stages, data)
+    study.add_segmenter(stages, project)
     listed, _ = commands.run(verisim, "methods", "--json")
-    entries = sys.argv[3:] or [method["name"] for method in listed["methods"]] + FURTHER
+    entries = sys.argv[4:] or [method["name"] for method in listed["methods"]] + FURTHER
     headings = ["method", "real masks", "seed", *MEASURES, "area distorted", "minutes"]
     print("|", " | ".join(headings), "|")
     print("|---" * len(headings) + "|")
     for entry in entries:
-        print("|", " | ".join(compare(Stages(verisim, work), entry)), "|", flush=True)
+        print("|", " | ".join(compare(stages, project, parse(entry))), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ dependencies:
   - libblas=*=*blis
   - liblapacke
   # Files
+  - assimp
   - ffmpeg=*=lgpl*
   - json-glib
   - libarchive

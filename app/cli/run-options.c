@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-static char *method, *preset, *steps, *size, *seed, *from, *at;
+static char *method, *preset, *steps, *size, *seed, *direction, *clean, *from, *at;
 static GStrv assignments, settings;
 
 const GOptionEntry vs_run_options[] = {
@@ -12,6 +12,10 @@ const GOptionEntry vs_run_options[] = {
               N_("One that “verisim methods” lists, with any terms, as in cut+scc")),
     VS_OPTION("preset", &preset, "NAME",
               N_("quick, a preview and the default without a GPU, or paper")),
+    VS_OPTION("direction", &direction, "WAY",
+              N_("to-real, or to-virtual: real frames to the renders’ clean look")),
+    VS_OPTION("clean", &clean, "DIR",
+              N_("For local-global: real frames without artifacts, in place of pseudo-labels")),
     VS_OPTION("steps", &steps, "N", N_("The run's total of steps")),
     VS_OPTION("size", &size, "WIDTHxHEIGHT", N_("The size that is trained at")),
     VS_OPTION("seed", &seed, "N", N_("The seed of all random choices")),
@@ -40,6 +44,7 @@ static GStrv collect_settings(void)
     add_setting(builder, "steps", steps);
     add_setting(builder, "size", size);
     add_setting(builder, "seed", seed);
+    add_setting(builder, "direction", direction);
     return g_strv_builder_end(builder);
 }
 
@@ -50,6 +55,7 @@ VsTrainRequest vs_run_options_request(void)
     return (VsTrainRequest){.method = method,
                             .preset = preset,
                             .settings = (const char *const *)settings,
+                            .clean = clean,
                             .from = from,
                             .at = at};
 }

@@ -3,7 +3,7 @@
 
 #include "app/jobs/train.h"
 
-/* --method, --preset, --steps, --size, --seed, --set, --from and --at. */
+/* --method, --preset, --direction, --clean, --steps, --size, --seed, --set, --from and --at. */
 extern const GOptionEntry vs_run_options[];
 
 /* What they ask for, without `project` and `run`. It lasts as long as the process. */

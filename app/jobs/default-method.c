@@ -2,6 +2,7 @@
 
 #include "app/datasets/annotation.h"
 #include "app/jobs/job-private.h"
+#include "app/jobs/train-settings.h"
 #include "app/pretrained/pretrained.h"
 #include "app/project/run-frames.h"
 #include "engine/methods/settings.h"
@@ -10,6 +11,7 @@
 
 #define PLAIN "constructs"
 #define WITH_MASKS "constructs+mask"
+#define TO_VIRTUAL "local-global"
 
 static gboolean has_labels(const VsProjectSnapshot *snapshot)
 {
@@ -36,8 +38,11 @@ const char *vs_default_method(const VsProjectSnapshot *snapshot, const char *pre
 }
 
 const char *vs_default_method_fetch(VsJob *job, const VsProjectSnapshot *snapshot,
-                                    const char *preset, GError **error)
+                                    const char *preset, const char *const *assignments,
+                                    GError **error)
 {
+    if (vs_assignments_ask_for_virtual(assignments))
+        return TO_VIRTUAL;
     if (g_str_equal(vs_default_method(snapshot, preset), PLAIN))
         return PLAIN;
 

@@ -10,6 +10,8 @@ const char *vs_default_method(const VsProjectSnapshot *snapshot, const char *pre
 /* What that gives for renders that have masks. */
 const char *vs_default_method_for_masks(const char *preset);
 /* The first once its weights are on this machine. If they cannot be had, it is "constructs", and
- * the job says why. Fails only if the job is cancelled. */
+ * the job says why. Where `assignments` ask for to-virtual, it is "local-global". Fails only if the
+ * job is cancelled. */
 const char *vs_default_method_fetch(VsJob *job, const VsProjectSnapshot *snapshot,
-                                    const char *preset, GError **error);
+                                    const char *preset, const char *const *assignments,
+                                    GError **error);

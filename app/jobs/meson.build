@@ -22,6 +22,7 @@ jobs_lib = static_library(
   files(
     'add-run.c',
     'add-translated.c',
+    'clean-frames.c',
     'convert.c',
     'default-method.c',
   'doctor.c',

@@ -5,6 +5,7 @@
 #include "app/jobs/readings.h"
 #include "app/jobs/tracker.h"
 #include "app/jobs/troubles.h"
+#include "app/project/run-frames.h"
 #include "app/project/run-model.h"
 #include "app/project/run-previews.h"
 #include "app/project/run-pushes.h"
@@ -235,8 +236,9 @@ static gboolean begin_tracking(VsMonitor *self, int step, GError **error)
 {
     const VsRunMonitor *record = self->record;
 
-    self->tracker = vs_tracker_new(self->job, self->engine, self->run->project_folder,
-                                   self->run->snapshot, self->of.translator, error);
+    self->tracker =
+        vs_tracker_new(self->job, self->engine, self->run->project_folder, self->run->snapshot,
+                       vs_source_domain(self->of.settings), self->of.translator, error);
     if (!self->tracker || (g_strcmp0(record->yardstick, vs_tracker_yardstick(self->tracker)) != 0 &&
                            !change_yardstick(self, step, error))) {
         g_clear_pointer(&self->tracker, vs_tracker_free);

@@ -4,6 +4,7 @@
 #include "app/project/run-previews.h"
 #include "app/project/run.h"
 #include "engine/base/error.h"
+#include "engine/base/resize.h"
 #include "engine/media/image-file.h"
 #include "engine/media/weights.h"
 #include "engine/train/term-probe.h"
@@ -53,13 +54,27 @@ static void give_up(VsPreviewer *self, const GError *cause)
         vs_job_note(self->job, _("Training goes on without previews: %s"), cause->message);
 }
 
+/* Only its field of view, which is what the run learns from. */
+static VsImage *read_source(const VsFrame *frame, GError **error)
+{
+    if (frame->view.width == frame->size.width && frame->view.height == frame->size.height)
+        return vs_image_read_reduced(frame->image_path, VS_PREVIEW_SIDE, error);
+
+    g_autoptr(VsImage) whole = vs_frame_read_image(frame, error);
+    const VsBox view = frame->view;
+    const double scale = MIN(1.0, (double)VS_PREVIEW_SIDE / MAX(view.width, view.height));
+    const VsSize size = {MAX(1, (int)(view.width * scale)), MAX(1, (int)(view.height * scale))};
+
+    return whole ? vs_image_resize(whole, &view, size, error) : NULL;
+}
+
 static gboolean read_sources(VsPreviewer *self, const GPtrArray *frames, GError **error)
 {
     guint count = MIN(frames->len, VS_PREVIEW_FRAMES);
 
     for (guint i = 0; i < count; i++) {
         const VsFrame *frame = frames->pdata[vs_shown_frame(i, count, frames->len)];
-        VsImage *image = vs_image_read_reduced(frame->image_path, VS_PREVIEW_SIDE, error);
+        VsImage *image = read_source(frame, error);
 
         if (!add_image(self->sources, image) ||
             !add_image(self->scaled, vs_translator_to_scale(self->translator, image, error)))

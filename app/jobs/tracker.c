@@ -5,6 +5,7 @@
 #include "app/jobs/job-private.h"
 #include "app/project/digest.h"
 #include "engine/base/error.h"
+#include "engine/base/resize.h"
 #include "engine/metrics/look.h"
 
 #include <glib/gi18n-lib.h>
@@ -13,14 +14,14 @@
 /* Changes whenever the figures would. */
 #define METHOD "1"
 
-enum { TRACKED_FRAMES = 12, REAL_FRAMES = 32 };
+enum { TRACKED_FRAMES = 12, TARGET_FRAMES = 32 };
 
-/* Sources that are nearer than this to the real look leave no gap to measure. */
+/* Sources that are nearer than this to the target's look leave no gap to measure. */
 #define LEAST_GAP 0.01
 
 struct VsTracker {
     GPtrArray *frames, *sources, *sketches; /* VsFrame, VsImage and VsPlanes of the sample */
-    VsLook *real_look;
+    VsLook *target_look;
     double gap_of_sources;
     VsLabelCheck *labels; /* or NULL */
     GString *note;
@@ -54,7 +55,7 @@ static GPtrArray *choose_sample(const VsDomainContent *domain)
     return g_ptr_array_new();
 }
 
-/* Adds its sketch, and gives the picture. One that cannot be read is passed over. */
+/* Adds its sketch, and gives its field of view. One that cannot be read is passed over. */
 static VsImage *take_frame(VsTracker *self, const VsFrame *frame, GPtrArray *sketches)
 {
     g_autoptr(VsImage) image = vs_frame_read_image(frame, NULL);
@@ -64,13 +65,14 @@ static VsImage *take_frame(VsTracker *self, const VsFrame *frame, GPtrArray *ske
         return NULL;
     g_ptr_array_add(sketches, sketch);
     vs_checksum_add(self->yardstick, "%s %" G_GUINT64_FORMAT, frame->name, frame->fingerprint);
-    return g_steal_pointer(&image);
+    return vs_image_resize(image, &frame->view, (VsSize){frame->view.width, frame->view.height},
+                           NULL);
 }
 
-static gboolean read_sample(VsTracker *self, const VsProjectSnapshot *snapshot,
+static gboolean read_sample(VsTracker *self, const VsDomainContent *domain,
                             const VsTranslator *translator, GError **error)
 {
-    g_autoptr(GPtrArray) sample = choose_sample(&snapshot->domains[VS_SYNTHETIC]);
+    g_autoptr(GPtrArray) sample = choose_sample(domain);
 
     for (guint i = 0; i < sample->len; i++) {
         g_autoptr(VsImage) image = take_frame(self, sample->pdata[i], self->sketches);
@@ -85,7 +87,7 @@ static gboolean read_sample(VsTracker *self, const VsProjectSnapshot *snapshot,
     }
     if (self->frames->len == 0)
         return vs_fail(error, VS_ERROR_BAD_INPUT,
-                       _("None of the synthetic frames to be tracked can be read"));
+                       _("None of the frames to be tracked can be read"));
 
     const guint count = self->frames->len;
 
@@ -96,10 +98,10 @@ static gboolean read_sample(VsTracker *self, const VsProjectSnapshot *snapshot,
                         count);
     else
         g_string_printf(self->note,
-                        ngettext("Scores are tracked on %u train frame, since there is no "
-                                 "synthetic validation split.",
-                                 "Scores are tracked on %u train frames, since there is no "
-                                 "synthetic validation split.",
+                        ngettext("Scores are tracked on %u train frame, since the sources have no "
+                                 "validation split.",
+                                 "Scores are tracked on %u train frames, since the sources have no "
+                                 "validation split.",
                                  count),
                         count);
     return TRUE;
@@ -114,13 +116,13 @@ static double gap_of(const VsTracker *self, const GPtrArray *sketches)
 {
     g_autoptr(VsLook) look = vs_look_new(sketches);
 
-    return MAX(vs_look_distance(look, self->real_look), LEAST_GAP);
+    return MAX(vs_look_distance(look, self->target_look), LEAST_GAP);
 }
 
-static gboolean read_real_look(VsTracker *self, const VsProjectSnapshot *snapshot, GError **error)
+static gboolean read_target_look(VsTracker *self, const VsDomainContent *domain, GError **error)
 {
-    g_autoptr(GPtrArray) frames = frames_in(&snapshot->domains[VS_REAL], VS_SPLIT_TRAIN, FALSE);
-    g_autoptr(GPtrArray) sample = vs_even_sample(frames, REAL_FRAMES);
+    g_autoptr(GPtrArray) frames = frames_in(domain, VS_SPLIT_TRAIN, FALSE);
+    g_autoptr(GPtrArray) sample = vs_even_sample(frames, TARGET_FRAMES);
     g_autoptr(GPtrArray) sketches = new_sketches();
 
     for (guint i = 0; i < sample->len; i++) {
@@ -130,15 +132,15 @@ static gboolean read_real_look(VsTracker *self, const VsProjectSnapshot *snapsho
     }
     if (sketches->len == 0)
         return vs_fail(error, VS_ERROR_BAD_INPUT,
-                       _("None of the real frames to compare with can be read"));
-    self->real_look = vs_look_new(sketches);
+                       _("None of the frames to compare with can be read"));
+    self->target_look = vs_look_new(sketches);
     self->gap_of_sources = gap_of(self, self->sketches);
     return TRUE;
 }
 
 VsTracker *vs_tracker_new(VsJob *job, VsEngine *engine, const char *project_folder,
-                          VsProjectSnapshot *snapshot, const VsTranslator *translator,
-                          GError **error)
+                          VsProjectSnapshot *snapshot, VsDomainKind source,
+                          const VsTranslator *translator, GError **error)
 {
     g_autoptr(VsTracker) self = g_new(VsTracker, 1);
     g_autoptr(GError) cause = NULL;
@@ -151,8 +153,12 @@ VsTracker *vs_tracker_new(VsJob *job, VsEngine *engine, const char *project_fold
         .yardstick = g_checksum_new(G_CHECKSUM_SHA256),
     };
     vs_checksum_add(self->yardstick, METHOD);
-    if (!read_sample(self, snapshot, translator, error) || !read_real_look(self, snapshot, error))
+    if (!read_sample(self, &snapshot->domains[source], translator, error) ||
+        !read_target_look(self, &snapshot->domains[source == VS_REAL ? VS_SYNTHETIC : VS_REAL],
+                          error))
         return NULL;
+    if (source == VS_REAL)
+        return g_steal_pointer(&self);
     self->labels = vs_label_check_new(job, engine, project_folder, snapshot, self->frames, &cause);
     if (self->labels) {
         vs_label_check_identify(self->labels, self->yardstick);
@@ -171,7 +177,7 @@ VsTracker *vs_tracker_new(VsJob *job, VsEngine *engine, const char *project_fold
 void vs_tracker_free(VsTracker *tracker)
 {
     g_clear_pointer(&tracker->labels, vs_label_check_free);
-    g_clear_pointer(&tracker->real_look, vs_look_free);
+    g_clear_pointer(&tracker->target_look, vs_look_free);
     g_ptr_array_unref(tracker->frames);
     g_ptr_array_unref(tracker->sources);
     g_ptr_array_unref(tracker->sketches);

@@ -1,5 +1,5 @@
-/* Scores the translations of a small fixed sample of frames. Nothing in it depends on the run, so
- * the figures of different steps and runs can be compared. It is for one rank alone. */
+/* Scores the translations of a small fixed sample of frames. Only the direction comes from the run,
+ * so the figures of different steps and runs can be compared. It is for one rank alone. */
 #pragma once
 
 #include "app/jobs/engine.h"
@@ -12,8 +12,8 @@ typedef struct VsTracker VsTracker;
 /* Reads the frames, and the project's segmenter if it has a current one. `translator` only says at
  * which scale to keep them. The other arguments must outlive the result. */
 VsTracker *vs_tracker_new(VsJob *job, VsEngine *engine, const char *project_folder,
-                          VsProjectSnapshot *snapshot, const VsTranslator *translator,
-                          GError **error);
+                          VsProjectSnapshot *snapshot, VsDomainKind source,
+                          const VsTranslator *translator, GError **error);
 void vs_tracker_free(VsTracker *tracker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsTracker, vs_tracker_free)
 

@@ -22,13 +22,22 @@ static gboolean is_on(const VsSettings *settings, const char *name)
 
 gboolean vs_fork_may_change(const VsSettings *parent, const char *name)
 {
-    static const char *const of_the_state[] = {"generator_width",     "generator_blocks",
-                                               "generator_down",      "generator_up",
-                                               "discriminator_width", "discriminator_down",
-                                               "discriminator_norm",  "mask_guidance",
-                                               "pool_size",           "initial_gain",
-                                               "nce_layers",          "nce_width",
-                                               "feature_network",     NULL};
+    static const char *const of_the_state[] = {"generator_width",
+                                               "generator_blocks",
+                                               "generator_down",
+                                               "generator_up",
+                                               "discriminator_width",
+                                               "discriminator_down",
+                                               "discriminator_norm",
+                                               "mask_guidance",
+                                               "pool_size",
+                                               "initial_gain",
+                                               "nce_layers",
+                                               "nce_width",
+                                               "feature_network",
+                                               "direction",
+                                               "stages",
+                                               NULL};
 
     if (!vs_settings_uses(parent, name))
         return FALSE;
@@ -83,6 +92,15 @@ static gboolean check_replay(G_GNUC_UNUSED const VsSettings *before,
                    change->name, change->first, change->second);
 }
 
+static gboolean check_clean(const VsTrainRequest *request, const VsSettings *settings,
+                            GError **error)
+{
+    return !request->clean || vs_settings_need_clean_frames(settings) ||
+           vs_fail(
+               error, VS_ERROR_INVALID_SETTING,
+               _("--clean is for the local stage of local-global, which this run does not have"));
+}
+
 /* Repeating the options that made a run is fine. */
 static VsSettings *derive(const VsTrainRequest *request, const VsSettings *before, Check check,
                           GError **error)
@@ -104,7 +122,18 @@ static VsSettings *derive(const VsTrainRequest *request, const VsSettings *befor
     for (guint i = 0; i < changes->len; i++)
         if (!check(before, after, &g_array_index(changes, VsDifference, i), error))
             return NULL;
-    return vs_settings_check(after, error) ? g_steal_pointer(&after) : NULL;
+    return vs_settings_check(after, error) && check_clean(request, after, error)
+               ? g_steal_pointer(&after)
+               : NULL;
+}
+
+gboolean vs_assignments_ask_for_virtual(const char *const *assignments)
+{
+    g_autoptr(VsSettings) settings = vs_settings_new(NULL, "quick", NULL);
+
+    for (; assignments && *assignments; assignments++)
+        assign(settings, (const char *[]){*assignments, NULL}, NULL);
+    return vs_settings_to_virtual(settings);
 }
 
 VsSettings *vs_train_request_settings(const VsTrainRequest *request, const VsSettings *parent,
@@ -114,8 +143,9 @@ VsSettings *vs_train_request_settings(const VsTrainRequest *request, const VsSet
         return derive(request, parent, check_fork, error);
 
     g_autoptr(VsSettings) settings = vs_settings_new(request->method, request->preset, error);
+
     return settings && assign(settings, request->settings, error) &&
-                   vs_settings_check(settings, error)
+                   vs_settings_check(settings, error) && check_clean(request, settings, error)
                ? g_steal_pointer(&settings)
                : NULL;
 }

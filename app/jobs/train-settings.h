@@ -4,6 +4,8 @@
 
 #include "app/jobs/train.h"
 
+/* Whether a request's `settings` have direction=to-virtual. */
+gboolean vs_assignments_ask_for_virtual(const char *const *assignments);
 /* Of a new run. `parent` is NULL unless it is a fork; otherwise the request must have a preset. */
 VsSettings *vs_train_request_settings(const VsTrainRequest *request, const VsSettings *parent,
                                       GError **error);

@@ -1,5 +1,6 @@
 #include "app/jobs/train-setup.h"
 
+#include "app/jobs/clean-frames.h"
 #include "app/jobs/default-method.h"
 #include "app/jobs/fork.h"
 #include "app/jobs/job-private.h"
@@ -111,7 +112,8 @@ static gboolean plan_afresh(VsOpenRun *run, VsJob *job, VsEngine *engine,
         return FALSE;
     asked.preset = asked.preset ? asked.preset : vs_default_preset(run->backend);
     if (!asked.method)
-        asked.method = vs_default_method_fetch(job, run->snapshot, asked.preset, error);
+        asked.method =
+            vs_default_method_fetch(job, run->snapshot, asked.preset, asked.settings, error);
     record->settings = asked.method ? vs_train_request_settings(&asked, NULL, error) : NULL;
     run->checkpoint = g_new0(VsCheckpoint, 1);
     if (!record->settings)
@@ -147,19 +149,12 @@ static gboolean plan(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTrain
     return TRUE;
 }
 
-static gboolean write_frames(const VsOpenRun *run, VsJob *job, const char *origin,
+/* `clean` are looked through for the origin's clean frames, and may be NULL. */
+static gboolean carry_frames(const VsOpenRun *run, const char *origin, const VsDataset *clean,
                              const char *folder, GError **error)
 {
-    g_autofree char *list = origin ? g_build_filename(origin, VS_RUN_FRAMES, NULL) : NULL;
-    VsRunPlaces places = {.project_folder = run->project_folder, .snapshot = run->snapshot};
-
-    if (!list)
-        return vs_run_frames_write(folder, run->project_folder, run->snapshot, error);
-    if (!run->checkpoint->state && !g_file_test(list, G_FILE_TEST_EXISTS)) {
-        vs_job_note(job, _("The record lists no frames, so the project’s train split is used."));
-        return vs_run_frames_write(folder, run->project_folder, run->snapshot, error);
-    }
-
+    VsRunPlaces places = {
+        .project_folder = run->project_folder, .snapshot = run->snapshot, .clean = clean};
     gboolean carried = vs_run_places_carry(&places, origin, folder, error);
     g_autofree char *first_missing = places.first_missing;
     return carried &&
@@ -169,6 +164,29 @@ static gboolean write_frames(const VsOpenRun *run, VsJob *job, const char *origi
                                              "is “%s”"),
                                            places.missing, places.frames, vs_file_label(origin),
                                            vs_file_label(first_missing)));
+}
+
+static gboolean write_frames(const VsOpenRun *run, VsJob *job, VsEngine *engine,
+                             const char *clean_folder, const char *origin, const char *folder,
+                             GError **error)
+{
+    g_autofree char *list = origin ? g_build_filename(origin, VS_RUN_FRAMES, NULL) : NULL;
+    const gboolean carries =
+        list && (run->checkpoint->state || g_file_test(list, G_FILE_TEST_EXISTS));
+    g_autoptr(VsDataset) clean = NULL;
+
+    if (list && !carries)
+        vs_job_note(job, _("The record lists no frames, so the project’s train split is used."));
+    if (clean_folder && carries)
+        vs_job_note(job,
+                    _("The run learns from the same clean frames as %s. --clean only says where "
+                      "they are now."),
+                    vs_file_label(origin));
+    if (vs_settings_need_clean_frames(run->record->settings) && (clean_folder || !carries) &&
+        !(clean = vs_clean_frames(job, engine, run, clean_folder, error)))
+        return FALSE;
+    return carries ? carry_frames(run, origin, clean, folder, error)
+                   : vs_run_frames_write(folder, run->project_folder, run->snapshot, clean, error);
 }
 
 static gboolean inherit(const VsOpenRun *run, const char *origin, const char *folder,
@@ -181,7 +199,8 @@ static gboolean inherit(const VsOpenRun *run, const char *origin, const char *fo
 }
 
 /* The folder appears whole and already locked, so a kill leaves a run that resumes, or none. */
-static gboolean write_folder(VsOpenRun *run, VsJob *job, const char *origin, GError **error)
+static gboolean write_folder(VsOpenRun *run, VsJob *job, VsEngine *engine,
+                             const VsTrainRequest *request, const char *origin, GError **error)
 {
     g_autoptr(VsStaging) staging = vs_staging_new(run->folder, error);
 
@@ -189,7 +208,8 @@ static gboolean write_folder(VsOpenRun *run, VsJob *job, const char *origin, GEr
         return FALSE;
 
     const char *folder = vs_staging_folder(staging);
-    run->is_new = take_lock(run, folder, error) && write_frames(run, job, origin, folder, error) &&
+    run->is_new = take_lock(run, folder, error) &&
+                  write_frames(run, job, engine, request->clean, origin, folder, error) &&
                   (!origin || inherit(run, origin, folder, error)) &&
                   vs_run_record_write(run->record, folder, error) &&
                   vs_staging_publish(staging, VS_RUN_CONFIG, error);
@@ -219,7 +239,7 @@ static gboolean create(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTra
                    (origin = vs_run_locate(run->project_folder, named, error))))
         return FALSE;
     return plan(run, job, engine, request, origin, error) && check_free(run->folder, error) &&
-           write_folder(run, job, origin, error);
+           write_folder(run, job, engine, request, origin, error);
 }
 
 static gboolean check_origin(const VsTrainRequest *request, GError **error)

@@ -16,6 +16,7 @@ typedef struct {
     const char *method;
     const char *preset;
     const char *const *settings; /* "name=value", ..., NULL; "steps=N" also extends a run */
+    const char *clean;           /* a folder of real frames without artifacts, for local-global */
     /* A new run may have one of these two origins. Each is a run's name or a folder. */
     const char *from;   /* forks it; `settings` are what is to differ */
     const char *at;     /* with `from`: a checkpoint's step, "best", "now", or NULL for "newest" */

@@ -6,8 +6,10 @@
 #include "app/jobs/teamwork.h"
 #include "app/pretrained/pretrained.h"
 #include "app/project/digest.h"
+#include "app/project/document.h"
 #include "app/project/run-curves.h"
 #include "app/project/run-frames.h"
+#include "app/project/run-places.h"
 #include "app/project/run-previews.h"
 #include "app/project/run-steps.h"
 #include "engine/base/error.h"
@@ -156,13 +158,15 @@ static gboolean build(VsTraining *self, VsTensorSet *checkpoint, GError **error)
     g_clear_pointer(&self->settings, vs_settings_free);
     self->settings = vs_run_settings_at(self->record, self->done);
     self->data = vs_run_frames_training_data(self->frames, self->settings);
+    if (vs_settings_need_clean_frames(self->settings) && self->data.clean.count == 0)
+        return vs_document_damaged(self->run->folder, VS_RUN_FRAMES, error);
     if (!on_engine(build_task, &(Call){.self = self, .tensors = checkpoint}, error))
         return FALSE;
     if (!self->run->writes)
         return TRUE;
-    self->previewer =
-        vs_previewer_new(self->job, self->run->folder, vs_run_frames_of(self->frames, VS_SYNTHETIC),
-                         self->translator);
+    self->previewer = vs_previewer_new(
+        self->job, self->run->folder,
+        vs_run_frames_of(self->frames, vs_source_domain(self->settings)), self->translator);
     vs_monitor_attach(self->monitor,
                       &(VsMonitored){self->trainer, self->translator, self->settings, self->data,
                                      vs_previewer_frames(self->previewer)});

@@ -85,12 +85,22 @@ static gboolean open_checkpoint(VsTranslations *self, VsEngine *engine, const ch
 VsTranslations *vs_translations_open(VsEngine *engine, const char *run_folder, int step,
                                      GError **error)
 {
+    g_autoptr(VsRunRecord) record = vs_run_record_read(run_folder, NULL);
+
+    if (record && record->settings && vs_settings_to_virtual(record->settings)) {
+        vs_fail(error, VS_ERROR_BAD_INPUT,
+                _("%s gives real frames the virtual look, and this is only for runs that translate "
+                  "renders. The command “translate” applies it to pictures and videos"),
+                vs_file_label(run_folder));
+        return NULL;
+    }
+
     VsTranslations *self = g_new0(VsTranslations, 1);
     gboolean opened;
 
     if (step != VS_NEWEST_MODEL)
         opened = open_checkpoint(self, engine, run_folder, step, error);
-    else if (vs_run_is_imported(run_folder))
+    else if (record && record->imported_from)
         opened = open_imported(self, engine, run_folder, error);
     else
         opened = open_newest(self, engine, run_folder, error);

@@ -21,6 +21,7 @@ typedef struct {
 struct VsRunFrames {
     GPtrArray *datasets;
     Domain domains[VS_DOMAIN_COUNT];
+    Domain clean;       /* empty but for local-global */
     Domain lessons;     /* the real frames that have masks */
     int shared_classes; /* after which the other synthetic classes are numbered, up to: */
     int source_classes;
@@ -172,8 +173,23 @@ static gboolean describe_dataset(JsonObject *entry, const VsDataset *dataset,
     return TRUE;
 }
 
+static gboolean describe_clean(JsonObject *document, const VsDataset *clean, const Writing *writing,
+                               GError **error)
+{
+    JsonObject *entry = vs_json_add_element(vs_json_add_array(document, VS_RUN_CLEAN));
+    guint count = 0;
+
+    return describe_dataset(entry, clean, writing, &count, error) &&
+           (count > 0 ||
+            vs_fail(
+                error, VS_ERROR_BAD_INPUT,
+                _("%s has no clean frame to learn from: all are blank, or outside the train split"),
+                vs_file_label(clean->folder)));
+}
+
 gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
-                             const VsProjectSnapshot *snapshot, GError **error)
+                             const VsProjectSnapshot *snapshot, const VsDataset *clean,
+                             GError **error)
 {
     g_autoptr(JsonObject) document = vs_document_new("verisim-frames");
     int source_classes;
@@ -201,7 +217,8 @@ gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
                                    "train split, and not blank"),
                            vs_file_label(project_folder));
     }
-    return vs_document_write(document, run_folder, VS_RUN_FRAMES, error);
+    return (!clean || describe_clean(document, clean, &writing, error)) &&
+           vs_document_write(document, run_folder, VS_RUN_FRAMES, error);
 }
 
 typedef struct {
@@ -320,10 +337,10 @@ static gboolean read_dataset(const Reading *reading, JsonObject *entry, Domain *
     return TRUE;
 }
 
-static gboolean read_domain(const Reading *reading, JsonObject *document, VsDomainKind kind)
+static gboolean read_domain(const Reading *reading, JsonObject *document, const char *name,
+                            Domain *domain)
 {
-    g_autoptr(GPtrArray) entries = vs_json_objects(document, vs_domain_name(kind));
-    Domain *domain = &reading->frames->domains[kind];
+    g_autoptr(GPtrArray) entries = vs_json_objects(document, name);
 
     for (guint i = 0; entries && i < entries->len; i++)
         if (!read_dataset(reading, entries->pdata[i], domain))
@@ -346,11 +363,16 @@ static VsRunFrames *read_frames(const char *run_folder, const char *project_fold
     frames->datasets = g_ptr_array_new_with_free_func((GDestroyNotify)vs_dataset_free);
     frames->domains[VS_SYNTHETIC].frames = g_ptr_array_new();
     frames->domains[VS_REAL].frames = g_ptr_array_new();
+    frames->clean.frames = g_ptr_array_new();
     frames->lessons.frames = g_ptr_array_new();
     frames->source_classes = (int)CLAMP(source_classes, 0, VS_MAX_SHARED_CLASSES);
     frames->shared_classes = (int)CLAMP(shared_classes, 0, VS_MAX_SHARED_CLASSES);
-    if (!document || !read_domain(&reading, document, VS_SYNTHETIC) ||
-        !read_domain(&reading, document, VS_REAL))
+    for (VsDomainKind kind = 0; kind < VS_DOMAIN_COUNT; kind++)
+        if (!document ||
+            !read_domain(&reading, document, vs_domain_name(kind), &frames->domains[kind]))
+            return NULL;
+    if (json_object_has_member(document, VS_RUN_CLEAN) &&
+        !read_domain(&reading, document, VS_RUN_CLEAN, &frames->clean))
         return NULL;
     return g_steal_pointer(&frames);
 }
@@ -371,6 +393,7 @@ void vs_run_frames_free(VsRunFrames *frames)
 {
     g_ptr_array_unref(frames->domains[VS_SYNTHETIC].frames);
     g_ptr_array_unref(frames->domains[VS_REAL].frames);
+    g_ptr_array_unref(frames->clean.frames);
     g_ptr_array_unref(frames->lessons.frames);
     g_ptr_array_unref(frames->datasets);
     g_free(frames);
@@ -400,7 +423,11 @@ static GHashTable *stray_fingerprints(const GPtrArray *learned, const GPtrArray 
 GPtrArray *vs_run_frames_present(const VsRunFrames *frames, const VsProjectSnapshot *snapshot,
                                  VsDomainKind domain)
 {
-    const GPtrArray *learned = frames->domains[domain].frames;
+    g_autoptr(GPtrArray) learned = g_ptr_array_copy(frames->domains[domain].frames, NULL, NULL);
+
+    if (domain == VS_REAL)
+        g_ptr_array_extend(learned, frames->clean.frames, NULL, NULL);
+
     const GPtrArray *all = snapshot->domains[domain].frames;
     g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) strays = stray_fingerprints(learned, all);
@@ -464,12 +491,18 @@ static gboolean load_frame(gpointer data, guint index, VsTrainingFrame *loaded, 
     return TRUE;
 }
 
+VsDomainKind vs_source_domain(const VsSettings *settings)
+{
+    return vs_settings_to_virtual(settings) ? VS_REAL : VS_SYNTHETIC;
+}
+
 VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, const VsSettings *settings)
 {
-    Domain *source = &frames->domains[VS_SYNTHETIC];
-    Domain *target = &frames->domains[VS_REAL];
-    gboolean guided = vs_settings_switch(settings, "mask_guidance") && source->has_masks &&
-                      target->has_masks && frames->shared_classes > 0;
+    const gboolean to_real = !vs_settings_to_virtual(settings);
+    Domain *source = &frames->domains[vs_source_domain(settings)];
+    Domain *target = &frames->domains[to_real ? VS_REAL : VS_SYNTHETIC];
+    gboolean guided = to_real && vs_settings_switch(settings, "mask_guidance") &&
+                      source->has_masks && target->has_masks && frames->shared_classes > 0;
     const gboolean labels = vs_settings_uses(settings, "lambda_mask") && source->has_masks;
     /* Real masks teach +mask what the matched classes look like. Without two, the renders do. */
     const gboolean taught = labels && target->has_masks && frames->shared_classes >= 2;
@@ -478,7 +511,7 @@ VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, const VsSettings
 
     source->use_masks = guided || labels;
     target->use_masks = lessons->use_masks = guided || taught;
-    source->use_view = target->use_view = lessons->use_view =
+    source->use_view = target->use_view = lessons->use_view = frames->clean.use_view =
         vs_settings_switch(settings, "field_of_view");
     return (VsTrainingData){
         .source = {source->frames->len, load_frame, source},
@@ -486,5 +519,6 @@ VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, const VsSettings
         .shared_classes = guided ? frames->shared_classes : 0,
         .label_classes = labels ? label_classes : 0,
         .lessons = {taught ? lessons->frames->len : 0, load_frame, lessons},
+        .clean = {frames->clean.frames->len, load_frame, &frames->clean},
     };
 }

@@ -6,9 +6,11 @@
 
 typedef struct VsRunFrames VsRunFrames;
 
-/* Records the frames of the train split that are not blank. Fails if a domain has none. */
+/* Records the frames of the train split that are not blank. Fails if a domain has none. `clean`
+ * is the third domain of local-global, or NULL. */
 gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
-                             const VsProjectSnapshot *snapshot, GError **error);
+                             const VsProjectSnapshot *snapshot, const VsDataset *clean,
+                             GError **error);
 /* How many classes of the renders such a run tells apart. Those of one match count as one. */
 int vs_run_frames_source_classes(const VsProjectSnapshot *snapshot);
 /* Fails if a file is gone. */
@@ -32,5 +34,7 @@ gboolean vs_run_frames_check_splits(const VsRunFrames *frames, const VsProjectSn
 GPtrArray *vs_run_frames_of(const VsRunFrames *frames, VsDomainKind domain);
 /* A file whose size is no longer the one recorded, or NULL. */
 const char *vs_run_frames_changed(const VsRunFrames *frames);
+/* The domain that a run with those settings translates. */
+VsDomainKind vs_source_domain(const VsSettings *settings);
 /* What a trainer needs. `frames` must outlive it. */
 VsTrainingData vs_run_frames_training_data(VsRunFrames *frames, const VsSettings *settings);

@@ -22,9 +22,9 @@ typedef struct {
 } Search;
 
 /* Every frame's object, or NULL where the file has something else. */
-static GPtrArray *list_entries(JsonObject *document, VsDomainKind domain)
+static GPtrArray *list_entries(JsonObject *document, const char *list)
 {
-    g_autoptr(GPtrArray) datasets = vs_json_objects(document, vs_domain_name(domain));
+    g_autoptr(GPtrArray) datasets = vs_json_objects(document, list);
     GPtrArray *entries = g_ptr_array_new();
 
     for (guint i = 0; datasets && i < datasets->len; i++) {
@@ -206,11 +206,11 @@ static gboolean place(const Search *search, JsonObject *entry)
     return TRUE;
 }
 
-static gboolean remove_names(JsonObject *entry, VsDomainKind domain, guint number, GError **error)
+static gboolean remove_names(JsonObject *entry, const char *list, guint number, GError **error)
 {
     g_autofree char *path = vs_json_path(vs_json_object(entry, "image"), "path");
-    g_autofree char *image = g_strdup_printf("/%s frame %u", vs_domain_name(domain), number);
-    g_autofree char *mask = g_strdup_printf("/%s mask %u", vs_domain_name(domain), number);
+    g_autofree char *image = g_strdup_printf("/%s frame %u", list, number);
+    g_autofree char *mask = g_strdup_printf("/%s mask %u", list, number);
 
     if (!vs_json_text(entry, FINGERPRINT)) {
         g_autofree char *fingerprint =
@@ -229,11 +229,10 @@ static gboolean remove_names(JsonObject *entry, VsDomainKind domain, guint numbe
     return TRUE;
 }
 
-static gboolean place_domain(Search search, JsonObject *document, VsDomainKind domain,
-                             const char *from, GError **error)
+static gboolean place_list(Search search, JsonObject *document, const char *list,
+                           const GPtrArray *frames, const char *from, GError **error)
 {
-    const GPtrArray *frames = search.places->snapshot->domains[domain].frames;
-    g_autoptr(GPtrArray) entries = list_entries(document, domain);
+    g_autoptr(GPtrArray) entries = list_entries(document, list);
     g_autoptr(GHashTable) by_name = search.by_name = new_index();
     g_autoptr(GHashTable) by_pixels = search.by_pixels = new_index();
     g_autoptr(GHashTable) used = search.used = g_hash_table_new(NULL, NULL);
@@ -252,7 +251,7 @@ static gboolean place_domain(Search search, JsonObject *document, VsDomainKind d
     for (guint i = 0; i < entries->len; i++) {
         if (!place(&search, entries->pdata[i]))
             return vs_document_damaged(from, VS_RUN_FRAMES, error);
-        if (search.places->nameless && !remove_names(entries->pdata[i], domain, i + 1, error))
+        if (search.places->nameless && !remove_names(entries->pdata[i], list, i + 1, error))
             return FALSE;
     }
     return entries->len > 0 || vs_document_damaged(from, VS_RUN_FRAMES, error);
@@ -268,10 +267,16 @@ gboolean vs_run_places_carry(VsRunPlaces *places, const char *from, const char *
 
     g_autofree char *first_project_folder = g_canonicalize_filename(written, "/");
     Search search = {.places = places, .first_project_folder = first_project_folder};
+    const VsDomainContent *domains = places->snapshot->domains;
 
     for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++)
-        if (!place_domain(search, document, domain, from, error))
+        if (!place_list(search, document, vs_domain_name(domain), domains[domain].frames, from,
+                        error))
             return FALSE;
+    if (json_object_has_member(document, VS_RUN_CLEAN) &&
+        !place_list(search, document, VS_RUN_CLEAN,
+                    places->clean ? places->clean->frames : domains[VS_REAL].frames, from, error))
+        return FALSE;
     vs_json_put_path(document, "project", places->nameless ? "/project" : places->project_folder);
     return vs_document_write(document, to, VS_RUN_FRAMES, error) &&
            vs_run_copy_folder(from, to, VS_RUN_MASKS, error);
@@ -293,10 +298,11 @@ static char *changed_file(JsonObject *entry)
 char *vs_run_places_find_changed(const char *run_folder)
 {
     g_autoptr(JsonObject) document = vs_document_read(run_folder, VS_RUN_FRAMES, NULL);
+    const char *lists[] = {vs_domain_name(VS_SYNTHETIC), vs_domain_name(VS_REAL), VS_RUN_CLEAN};
     char *changed = NULL;
 
-    for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++) {
-        g_autoptr(GPtrArray) entries = list_entries(document, domain);
+    for (gsize list = 0; list < G_N_ELEMENTS(lists); list++) {
+        g_autoptr(GPtrArray) entries = list_entries(document, lists[list]);
 
         for (guint i = 0; !changed && i < entries->len; i++)
             changed = changed_file(entries->pdata[i]);

@@ -7,10 +7,12 @@
 
 #define VS_RUN_FRAMES "frames.json"
 #define VS_RUN_MASKS "masks"
+#define VS_RUN_CLEAN "clean" /* the list in it beside those of the two domains */
 
 typedef struct {
     const char *project_folder;
     const VsProjectSnapshot *snapshot;
+    const VsDataset *clean; /* where to look for clean frames; if NULL, among the real ones */
     gboolean nameless; /* writes no path or name, so frames can only be found by their pixels */
 
     /* What was found. */

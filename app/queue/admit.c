@@ -232,8 +232,9 @@ VsEntry *vs_queue_admit(VsQueue *queue, const VsTrainRequest *request, GError **
     return vs_queue_find(queue, request->run);
 }
 
-gboolean vs_choose_defaults(VsJob *job, VsEngine *engine, VsProject *project, char **preset,
-                            char **method, GError **error)
+gboolean vs_choose_defaults(VsJob *job, VsEngine *engine, VsProject *project,
+                            const char *const *assignments, char **preset, char **method,
+                            GError **error)
 {
     const VsBackendInfo *backend = *preset ? NULL : vs_engine_info(engine, NULL, error);
 
@@ -244,6 +245,8 @@ gboolean vs_choose_defaults(VsJob *job, VsEngine *engine, VsProject *project, ch
 
     g_autoptr(VsProjectSnapshot) snapshot = vs_project_snapshot(project, error);
 
-    *method = snapshot ? g_strdup(vs_default_method_fetch(job, snapshot, *preset, error)) : NULL;
+    *method = snapshot
+                  ? g_strdup(vs_default_method_fetch(job, snapshot, *preset, assignments, error))
+                  : NULL;
     return *method != NULL;
 }

@@ -23,5 +23,6 @@ VsEntry *vs_queue_admit(VsQueue *queue, const VsTrainRequest *request, GError **
 
 /* Gives a new run the preset and method that `train` would, where those are NULL. That may start
  * the engine and fetch weights, so the queue should not be locked meanwhile. */
-gboolean vs_choose_defaults(VsJob *job, VsEngine *engine, VsProject *project, char **preset,
-                            char **method, GError **error);
+gboolean vs_choose_defaults(VsJob *job, VsEngine *engine, VsProject *project,
+                            const char *const *assignments, char **preset, char **method,
+                            GError **error);

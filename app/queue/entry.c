@@ -25,6 +25,7 @@ static const struct {
     {"preset", offsetof(VsEntry, preset), FALSE}, {"from", offsetof(VsEntry, from), TRUE},
     {"at", offsetof(VsEntry, at), FALSE},         {"replay", offsetof(VsEntry, replay), TRUE},
     {"cause", offsetof(VsEntry, cause), FALSE},   {"worker", offsetof(VsEntry, worker), FALSE},
+    {"clean", offsetof(VsEntry, clean), TRUE},
 };
 
 VsEntry *vs_entry_new(const VsTrainRequest *request)
@@ -36,6 +37,8 @@ VsEntry *vs_entry_new(const VsTrainRequest *request)
         .run = g_strdup(request->run),
         .method = g_strdup(request->method),
         .preset = g_strdup(request->preset),
+        /* The worker may have another working folder. */
+        .clean = request->clean ? g_canonicalize_filename(request->clean, NULL) : NULL,
         .from = g_strdup(request->from),
         .at = g_strdup(request->at),
         .replay = g_strdup(request->replay),
@@ -62,6 +65,7 @@ VsTrainRequest vs_entry_request(const VsEntry *entry, const char *project_folder
                             .method = entry->method,
                             .preset = entry->preset,
                             .settings = (const char *const *)entry->settings,
+                            .clean = entry->clean,
                             .from = entry->from,
                             .at = entry->at,
                             .replay = entry->replay};

@@ -21,7 +21,7 @@ typedef struct {
     char *sweep;   /* or NULL */
 
     /* As in a VsTrainRequest. An origin is a run's name or an absolute path. */
-    char *run, *method, *preset, *from, *at, *replay;
+    char *run, *method, *preset, *clean, *from, *at, *replay;
     GStrv settings;
     gboolean resume;
     int resumed_at;         /* the run's checkpoint when a worker first took this entry */

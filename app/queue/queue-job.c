@@ -21,7 +21,8 @@ static gboolean complete(VsJob *job, const Edit *self, VsProject *project, GErro
     VsEntry *entry = self->added;
 
     return !entry || entry->resume || vs_entry_origin(entry) ||
-           vs_choose_defaults(job, self->engine, project, &entry->preset, &entry->method, error);
+           vs_choose_defaults(job, self->engine, project, (const char *const *)entry->settings,
+                              &entry->preset, &entry->method, error);
 }
 
 static gboolean apply_to(const Edit *self, const char *run, GError **error)

@@ -149,8 +149,12 @@ static gboolean prepare(VsJob *job, Planning *self, GPtrArray *grid, GError **er
 
     const VsGridAxis *methods = vs_grid_find(grid, VS_AXIS_METHOD);
     g_autofree char *method = methods ? g_strdup(methods->values->pdata[0]) : NULL;
+    const VsGridAxis *directions = vs_grid_find(grid, "direction");
+    g_autofree char *direction =
+        directions ? g_strconcat("direction=", directions->values->pdata[0], NULL) : NULL;
 
-    if (!vs_choose_defaults(job, self->engine, project, &asked->preset, &method, error))
+    if (!vs_choose_defaults(job, self->engine, project, (const char *[]){direction, NULL},
+                            &asked->preset, &method, error))
         return FALSE;
     vs_grid_add(grid, VS_AXIS_METHOD, method);
     return TRUE;

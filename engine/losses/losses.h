@@ -21,6 +21,8 @@ VsValue *vs_embedding_drift(VsValue *before, VsValue *after);
 VsValue *vs_patch_nce(VsValue *keys, VsValue *queries, float temperature);
 /* The same, from the given `negatives`. */
 VsValue *vs_nce_against(VsValue *keys, VsValue *queries, VsValue *negatives, float temperature);
+/* The same, from the `rivals` in all other rows. */
+VsValue *vs_nce_among(VsValue *keys, VsValue *queries, VsValue *rivals, float temperature);
 /* How badly a row of `a` and the same row of `b` stand out among that row of `a` with the rest of
  * `b`, and either with `others`. */
 VsValue *vs_three_way_nce(VsValue *a, VsValue *b, VsValue *others, float temperature);

@@ -36,6 +36,23 @@ VsValue *vs_nce_against(VsValue *keys, VsValue *queries, VsValue *negatives, flo
     return surprise(positive, vs_join(positive, likenesses(queries, negatives)), temperature);
 }
 
+/* Added to a square of scores, it leaves out each row's own. */
+static VsValue *without_diagonal(const VsValue *scores)
+{
+    VsValue *diagonal = vs_ramp(scores->graph, scores->shape, (VsShape){0, 0, 1, -1});
+
+    return vs_affine(vs_rounds_to_zero(diagonal), LEFT_OUT, 0.0F);
+}
+
+VsValue *vs_nce_among(VsValue *keys, VsValue *queries, VsValue *rivals, float temperature)
+{
+    VsValue *positive = own_likeness(keys, queries);
+    VsValue *scores = likenesses(queries, rivals);
+
+    scores = vs_add(scores, without_diagonal(scores));
+    return surprise(positive, vs_join(positive, scores), temperature);
+}
+
 VsValue *vs_three_way_nce(VsValue *a, VsValue *b, VsValue *others, float temperature)
 {
     VsValue *scores = likenesses(a, b);
@@ -48,8 +65,7 @@ VsValue *vs_three_way_nce(VsValue *a, VsValue *b, VsValue *others, float tempera
 VsValue *vs_hard_negative_dce(VsValue *keys, VsValue *queries, VsValue *gamma, float temperature)
 {
     VsValue *scores = likenesses(queries, keys);
-    VsValue *diagonal = vs_ramp(keys->graph, scores->shape, (VsShape){0, 0, 1, -1});
-    VsValue *without_own = vs_affine(vs_rounds_to_zero(diagonal), LEFT_OUT, 0.0F);
+    VsValue *without_own = without_diagonal(scores);
     VsValue *kinship = vs_add(likenesses(keys, keys), without_own);
     VsValue *closest = vs_spread(vs_nth_largest(kinship, 1), kinship->shape);
     VsValue *hardness = vs_exponential(vs_divide(vs_subtract(kinship, closest), gamma));

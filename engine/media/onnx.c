@@ -86,10 +86,11 @@ static const char *half_block(VsOnnxGraph *graph, const VsStateDict *model, cons
     return normalize(graph, model, norm, channels, x);
 }
 
-static const char *add_layer(VsOnnxGraph *graph, const VsStateDict *model, int index, const char *x)
+static const char *add_layer(VsOnnxGraph *graph, const VsStateDict *model, const VsGenerator *stage,
+                             int index, const char *x)
 {
-    const VsLayer *layer = &model->generator.layers[index];
-    g_autofree char *name = g_strdup_printf("model.%d", index);
+    const VsLayer *layer = &stage->layers[index];
+    g_autofree char *name = vs_generator_key(stage, index);
     const char *half = NULL;
 
     switch (layer->kind) {
@@ -122,8 +123,12 @@ static const char *add_layer(VsOnnxGraph *graph, const VsStateDict *model, int i
 
 static const char *add_layers(VsOnnxGraph *graph, const VsStateDict *model, const char *x)
 {
-    for (int i = 0; i < model->generator.count; i++)
-        x = add_layer(graph, model, i, x);
+    for (int i = 0; i < vs_generator_stage_count(&model->generator); i++) {
+        const VsGenerator stage = vs_generator_stage(&model->generator, i);
+
+        for (int index = 0; index < stage.count; index++)
+            x = add_layer(graph, model, &stage, index, x);
+    }
     return x;
 }
 

@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
     VsMethodPart about;
-    const char *built_in_term; /* or NULL */
-    gboolean decays_late;      /* the rate falls through the last quarter, not the last half */
+    const char *built_in_term;               /* or NULL */
+    const char *const *paper, *const *quick; /* further defaults under that preset, or NULL */
+    gboolean decays_late; /* the rate falls through the last quarter, not the last half */
     void (*build_step)(VsRecipe *recipe);
 } VsMethod;
 

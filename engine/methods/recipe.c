@@ -27,6 +27,7 @@ VsGenerator vs_generator_of(const VsSettings *settings)
         .blocks = vs_settings_integer(settings, "generator_blocks"),
         .blur_down = is(settings, "generator_down", "antialiased"),
         .blur_up = is(settings, "generator_up", "antialiased"),
+        .chained = vs_settings_uses(settings, "stages") && is(settings, "stages", "both"),
     };
 
     return vs_generator(layout, "G", (float)vs_settings_number(settings, "initial_gain"));

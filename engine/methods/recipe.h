@@ -19,6 +19,7 @@ typedef struct {
      * mask. The lesson is a real frame that has one: the target itself if all do, and NULL if none
      * does. */
     VsValue *source_labels, *lesson, *lesson_labels;
+    VsValue *clean; /* a real frame without artifacts, if vs_settings_need_clean_frames() */
 } VsPictures;
 
 /* Takes a term of the generator's loss, as weighted. `name` and `weight` may be NULL. */

@@ -13,6 +13,7 @@ void vs_build_negcut(VsRecipe *recipe);
 void vs_build_cyclegan(VsRecipe *recipe);
 void vs_build_gcgan(VsRecipe *recipe);
 void vs_build_distancegan(VsRecipe *recipe);
+void vs_build_local_global(VsRecipe *recipe);
 /* sesim.c */
 void vs_build_fesim(VsRecipe *recipe);
 void vs_build_lesim(VsRecipe *recipe);

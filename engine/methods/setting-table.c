@@ -37,6 +37,13 @@ static const VsSetting table[] = {
             INTEGER(0, G_MAXINT32)),
     SETTING("batch", "1", NULL, N_("Batch size"), N_("Frames of each domain in a step."),
             INTEGER(1, 64)),
+    SETTING("direction", "to-real", NULL, N_("Direction"),
+            N_("Makes renders look real, or gives real frames the renders’ clean look."),
+            CHOICE("to-real", "to-virtual")),
+    SETTING("stages", "both", NULL, N_("Stages"),
+            N_("The local one cleans a frame, and the global one makes it virtual. The global one "
+               "alone needs no clean frames."),
+            CHOICE("both", "local", "global"), OPTIONAL),
 
     SETTING("lambda_gan", "1", NULL, N_("Realism weight"),
             N_("How hard translations are pushed to look like the real frames."), LIVE(1000, 5)),
@@ -48,6 +55,9 @@ static const VsSetting table[] = {
             WEIGHT(20)),
     SETTING("lambda_cycle", "10", NULL, N_("Cycle weight"),
             N_("How hard a translation must turn back into its source."), WEIGHT(50)),
+    SETTING("lambda_resilient", "1", NULL, N_("Resilience weight"),
+            N_("How hard a noisy frame’s patches are held to those of its virtual view."),
+            WEIGHT(5)),
     SETTING("lambda_geometry", "20", NULL, N_("Geometry weight"),
             N_("How hard a turned frame must give the turned translation."), WEIGHT(50)),
     SETTING("lambda_identity", "5", NULL, N_("Identity weight"),
@@ -89,7 +99,7 @@ static const VsSetting table[] = {
             SWITCH),
     SETTING("mask_guidance", "false", "true", N_("Guide with masks"),
             N_("Where both domains have masks, shows them to the discriminator, so that each class "
-               "takes on the look of the same real class."),
+               "takes on the look of the same real class. Only toward real frames."),
             SWITCH),
 
     SETTING("generator_width", "64", "16", N_("Generator width"),

@@ -41,14 +41,19 @@ static void put_preset(VsSettings *settings, const VsSetting *setting)
     put(settings, setting, quick && setting->quick ? setting->quick : setting->paper);
 }
 
+static void put_defaults(VsSettings *settings, const char *const *pairs)
+{
+    for (; pairs && *pairs; pairs += 2)
+        put(settings, vs_setting_find(pairs[0]), pairs[1]);
+}
+
 static void take_up(VsSettings *settings, const VsMethodPart *part)
 {
     for (const char *const *name = part->uses; *name; name++) {
         if (!vs_settings_uses(settings, *name))
             put_preset(settings, vs_setting_find(*name));
     }
-    for (const char *const *pair = part->defaults; *pair; pair += 2)
-        put(settings, vs_setting_find(pair[0]), pair[1]);
+    put_defaults(settings, part->defaults);
 }
 
 /* Takes up the terms that are among `names`, and returns their names, each after a plus. */
@@ -139,6 +144,7 @@ VsSettings *vs_settings_new(const char *method, const char *preset, GError **err
     /* Later defaults win: CUT turns its built-in term off, and cut+ss turns it on again. */
     g_free(take_up_terms(settings, (const char *[]){base->built_in_term, NULL}));
     take_up(settings, &base->about);
+    put_defaults(settings, quick ? base->quick : base->paper);
 
     g_autofree char *added = take_up_terms(settings, (const char *const *)names + 1);
 
@@ -210,6 +216,17 @@ gboolean vs_settings_uses(const VsSettings *settings, const char *name)
 const char *vs_settings_feature_network(const VsSettings *settings)
 {
     return g_hash_table_lookup(settings->texts, vs_setting_find("feature_network"));
+}
+
+gboolean vs_settings_to_virtual(const VsSettings *settings)
+{
+    return g_str_equal(vs_settings_text(settings, "direction"), "to-virtual");
+}
+
+gboolean vs_settings_need_clean_frames(const VsSettings *settings)
+{
+    return vs_settings_uses(settings, "stages") &&
+           !g_str_equal(vs_settings_text(settings, "stages"), "global");
 }
 
 const char *vs_settings_preset(const VsSettings *settings)
@@ -389,10 +406,23 @@ static double elements_per_pixel(const VsSettings *settings)
     return most;
 }
 
+static gboolean check_direction(const VsSettings *settings, GError **error)
+{
+    if (!vs_settings_to_virtual(settings))
+        return !vs_settings_uses(settings, "stages") ||
+               vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("%s translates only in the direction to-virtual"), settings->name);
+    return !vs_settings_uses(settings, "lambda_mask") ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING,
+                   _("+mask holds the renders’ labels, so it is only for the direction to-real"));
+}
+
 gboolean vs_settings_check(const VsSettings *settings, GError **error)
 {
     const VsSize size = vs_settings_size(settings, "size");
 
+    if (!check_direction(settings, error))
+        return FALSE;
     if (vs_settings_uses(settings, "nce_layers") && !check_taps(settings, error))
         return FALSE;
     if (vs_settings_uses(settings, "ssim_form") &&

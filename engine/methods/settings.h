@@ -55,6 +55,10 @@ gboolean vs_settings_has_term(const VsSettings *settings, const VsTerm *term);
 gboolean vs_settings_uses(const VsSettings *settings, const char *name);
 /* The name of the pretrained weights that a step needs, or NULL. */
 const char *vs_settings_feature_network(const VsSettings *settings);
+/* Whether the real frames are the source, and the renders the target. */
+gboolean vs_settings_to_virtual(const VsSettings *settings);
+/* Whether a step also learns from real frames without artifacts. */
+gboolean vs_settings_need_clean_frames(const VsSettings *settings);
 const char *vs_settings_preset(const VsSettings *settings);
 
 /* `steps`, `size` and `seed` are settings like any other. */

@@ -19,7 +19,7 @@ static void add_unit(VsGenerator *generator, VsLayer convolution)
 
 VsGenerator vs_generator(VsGeneratorLayout layout, const char *block, float gain)
 {
-    VsGenerator generator = {.layout = layout, .block = block, .gain = gain};
+    VsGenerator generator = {.layout = layout, .block = block, .stage = "", .gain = gain};
     int channels = layout.width;
 
     g_assert(layout.blocks <= VS_MAX_BLOCKS);
@@ -46,6 +46,27 @@ VsGenerator vs_generator(VsGeneratorLayout layout, const char *block, float gain
     generator.layers[generator.count++] = (VsLayer){VS_LAYER_CONVOLVE, 3, 7, 1, 0};
     add(&generator, VS_LAYER_TANH, 3);
     return generator;
+}
+
+int vs_generator_stage_count(const VsGenerator *generator)
+{
+    return generator->layout.chained ? VS_MAX_STAGES : 1;
+}
+
+VsGenerator vs_generator_stage(const VsGenerator *generator, int index)
+{
+    VsGenerator stage = *generator;
+
+    if (generator->layout.chained)
+        stage.stage = index == 0 ? "0." : "1.";
+    stage.layout.chained = FALSE;
+    return stage;
+}
+
+char *vs_generator_key(const VsGenerator *generator, int index)
+{
+    g_assert(!generator->layout.chained);
+    return g_strdup_printf("%smodel.%d", generator->stage, index);
 }
 
 static VsValue *convolve(const VsGenerator *generator, const char *name, const VsLayer *layer,
@@ -82,8 +103,9 @@ static VsValue *normalize(const VsGenerator *generator, const char *name, VsValu
 /* Each half has padding, convolution, norm and one more place in PyTorch's `conv_block`. */
 static char *block_member(const VsGenerator *generator, int index, int half, int member)
 {
-    return g_strdup_printf("%s.model.%d.conv_block.%d", generator->block, index,
-                           (4 * half) + member);
+    g_autofree char *key = vs_generator_key(generator, index);
+
+    return g_strdup_printf("%s.%s.conv_block.%d", generator->block, key, (4 * half) + member);
 }
 
 VsValue *vs_generator_block_convolve(const VsGenerator *generator, int index, int half, VsValue *x)
@@ -113,7 +135,8 @@ static VsValue *residual(const VsGenerator *generator, int index, VsValue *x)
 VsValue *vs_generator_layer(const VsGenerator *generator, int index, VsValue *x)
 {
     const VsLayer *layer = &generator->layers[index];
-    g_autofree char *name = g_strdup_printf("%s.model.%d", generator->block, index);
+    g_autofree char *key = vs_generator_key(generator, index);
+    g_autofree char *name = g_strjoin(".", generator->block, key, NULL);
 
     switch (layer->kind) {
     case VS_LAYER_REFLECT:
@@ -145,7 +168,12 @@ VsValue *vs_generator_layers(const VsGenerator *generator, int first, int end, V
 
 VsValue *vs_generate(const VsGenerator *generator, VsValue *x)
 {
-    return vs_generator_layers(generator, 0, generator->count, x);
+    for (int i = 0; i < vs_generator_stage_count(generator); i++) {
+        const VsGenerator stage = vs_generator_stage(generator, i);
+
+        x = vs_generator_layers(&stage, 0, stage.count, x);
+    }
+    return x;
 }
 
 int vs_generator_tap_end(const VsGenerator *generator, const GArray *taps, int i)

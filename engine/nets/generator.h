@@ -4,7 +4,7 @@
 
 #include "engine/ops/ops.h"
 
-enum { VS_MAX_BLOCKS = 32, VS_MAX_LAYERS = VS_MAX_BLOCKS + 23 };
+enum { VS_MAX_BLOCKS = 32, VS_MAX_LAYERS = VS_MAX_BLOCKS + 23, VS_MAX_STAGES = 2 };
 /* The sides of a picture are multiples of this, and at least twice as long. */
 enum { VS_GENERATOR_SHRINKS = 4 };
 
@@ -18,6 +18,7 @@ typedef struct {
     int width, blocks;
     gboolean blur_down, blur_up; /* antialiased, or else by strided convolutions */
     VsNorm norm;
+    gboolean chained; /* two stages of this layout, as in PyTorch's Sequential(first, second) */
 } VsGeneratorLayout;
 
 typedef enum {
@@ -41,6 +42,7 @@ typedef struct {
 typedef struct {
     VsGeneratorLayout layout;
     const char *block; /* of the store */
+    const char *stage; /* what its keys begin with: "0." or "1." within a chain */
     float gain;        /* of the first weights */
     int count, first_block;
     VsLayer layers[VS_MAX_LAYERS];
@@ -48,11 +50,19 @@ typedef struct {
 
 VsGenerator vs_generator(VsGeneratorLayout layout, const char *block, float gain);
 
+int vs_generator_stage_count(const VsGenerator *generator);
+/* One stage by itself, with the same weights. */
+VsGenerator vs_generator_stage(const VsGenerator *generator, int index);
+/* All layers of all stages. */
+VsValue *vs_generate(const VsGenerator *generator, VsValue *x);
+
+/* The rest takes no chain. */
+
+/* Such as "model.4". */
+char *vs_generator_key(const VsGenerator *generator, int index);
 VsValue *vs_generator_layer(const VsGenerator *generator, int index, VsValue *x);
 /* The layers from `first` up to `end`. */
 VsValue *vs_generator_layers(const VsGenerator *generator, int first, int end, VsValue *x);
-/* All of them. */
-VsValue *vs_generate(const VsGenerator *generator, VsValue *x);
 /* The steps of half 0 or 1 of a residual block. The second convolution begins with the ReLU. */
 VsValue *vs_generator_block_convolve(const VsGenerator *generator, int index, int half, VsValue *x);
 VsValue *vs_generator_block_normalize(const VsGenerator *generator, int index, int half,

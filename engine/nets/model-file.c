@@ -11,11 +11,14 @@
 #define BATCH_NORM_EPSILON 1e-5F
 
 /* PyTorch keeps its fixed blur filters among the weights, and refuses a file without them. */
-static gboolean add_blur_filter(VsTensorSet *model, int index, const VsLayer *layer, GError **error)
+static gboolean add_blur_filter(VsTensorSet *model, const VsGenerator *stage, int index,
+                                GError **error)
 {
+    const VsLayer *layer = &stage->layers[index];
     const int size = layer->kind == VS_LAYER_DOWN ? 3 : 4;
     const float *taps = size == 3 ? (const float[]){1, 2, 1} : (const float[]){1, 3, 3, 1};
-    g_autofree char *name = g_strdup_printf("model.%d.filt", index);
+    g_autofree char *key = vs_generator_key(stage, index);
+    g_autofree char *name = g_strconcat(key, ".filt", NULL);
     VsTensor *filter =
         vs_tensor_set_add(model, name, 4, (gint64[]){layer->channels, 1, size, size}, error);
 
@@ -30,8 +33,9 @@ static void describe(VsTensorSet *model, const VsGeneratorLayout *layout, VsSize
 {
     g_autofree char *size = g_strdup_printf("%dx%d", scale.width, scale.height);
     g_autofree char *architecture = g_strdup_printf(
-        "resnet width=%d blocks=%d down=%s up=%s", layout->width, layout->blocks,
-        layout->blur_down ? "antialiased" : "strided", layout->blur_up ? "antialiased" : "strided");
+        "resnet width=%d blocks=%d down=%s up=%s%s", layout->width, layout->blocks,
+        layout->blur_down ? "antialiased" : "strided", layout->blur_up ? "antialiased" : "strided",
+        layout->chained ? " stages=2" : "");
 
     vs_tensor_set_put_text(model, VERSION_KEY, VERSION);
     vs_tensor_set_put_text(model, "architecture", architecture);
@@ -46,12 +50,16 @@ VsTensorSet *vs_model_export(VsStore *store, const VsBlock *block, const VsGener
 
     if (!vs_store_save(store, block, "", model, error))
         return NULL;
-    for (int i = 0; i < generator->count; i++) {
-        const VsLayer *layer = &generator->layers[i];
+    for (int i = 0; i < vs_generator_stage_count(generator); i++) {
+        const VsGenerator stage = vs_generator_stage(generator, i);
 
-        if ((layer->kind == VS_LAYER_DOWN || layer->kind == VS_LAYER_UP) &&
-            !add_blur_filter(model, i, layer, error))
-            return NULL;
+        for (int index = 0; index < stage.count; index++) {
+            const VsLayerKind kind = stage.layers[index].kind;
+
+            if ((kind == VS_LAYER_DOWN || kind == VS_LAYER_UP) &&
+                !add_blur_filter(model, &stage, index, error))
+                return NULL;
+        }
     }
     describe(model, &generator->layout, scale);
     return g_steal_pointer(&model);
@@ -111,7 +119,8 @@ static gboolean refuse_other_network(const VsTensorSet *model, GError **error)
         return vs_fail(error, VS_ERROR_BAD_INPUT,
                        _("This is a discriminator or a projection head; choose the generator, "
                          "whose name has “net_G” in it"));
-    if (vs_tensor_set_find(model, "G.model.1.weight"))
+    if (vs_tensor_set_find(model, "G.model.1.weight") ||
+        vs_tensor_set_find(model, "G.0.model.1.weight"))
         return vs_fail(error, VS_ERROR_BAD_INPUT,
                        _("This is a training checkpoint; choose the run’s model.safetensors"));
     return vs_fail(error, VS_ERROR_BAD_INPUT, _("This is not a generator of CUT or CycleGAN"));
@@ -119,7 +128,9 @@ static gboolean refuse_other_network(const VsTensorSet *model, GError **error)
 
 static gboolean read_layout(const VsTensorSet *model, VsGeneratorLayout *layout, GError **error)
 {
-    const VsTensor *first = vs_tensor_set_find(model, "model.1.weight");
+    const gboolean chained = vs_tensor_set_find(model, "0.model.1.weight") != NULL;
+    const char *layers = chained ? "0.model" : "model";
+    const VsTensor *first = find(model, "%s.1.weight", layers);
 
     if (!first || first->rank != 4 || first->dims[0] < 1 || first->dims[0] > 1024)
         return refuse_other_network(model, error);
@@ -129,20 +140,21 @@ static gboolean read_layout(const VsTensorSet *model, VsGeneratorLayout *layout,
 
     *layout = (VsGeneratorLayout){
         .width = (int)first->dims[0],
-        .blur_down = !vs_tensor_set_find(model, "model.7.weight"),
-        .norm = vs_tensor_set_find(model, "model.1.bias") ? VS_NORM_INSTANCE : VS_NORM_NONE,
+        .blur_down = !find(model, "%s.7.weight", layers),
+        .norm = find(model, "%s.1.bias", layers) ? VS_NORM_INSTANCE : VS_NORM_NONE,
+        .chained = chained,
     };
-    if (vs_tensor_set_find(model, "model.2.weight"))
+    if (find(model, "%s.2.weight", layers))
         layout->norm = VS_NORM_STORED;
 
     const int first_block = vs_generator(*layout, "G", 0.0F).first_block;
 
-    while (find(model, "model.%d.conv_block.1.weight", first_block + layout->blocks))
+    while (find(model, "%s.%d.conv_block.1.weight", layers, first_block + layout->blocks))
         layout->blocks++;
     if (layout->blocks > VS_MAX_BLOCKS)
         return vs_fail(error, VS_ERROR_BAD_INPUT, _("This generator has more than %d blocks"),
                        VS_MAX_BLOCKS);
-    layout->blur_up = !find(model, "model.%d.weight", first_block + layout->blocks);
+    layout->blur_up = !find(model, "%s.%d.weight", layers, first_block + layout->blocks);
     return TRUE;
 }
 
@@ -210,10 +222,11 @@ static gboolean declare_half_block(VsStateDict *dict, const char *name, int firs
            declare_norm(dict, norm, channels, error);
 }
 
-static gboolean declare_layer(VsStateDict *dict, int index, GError **error)
+static gboolean declare_layer(VsStateDict *dict, const VsGenerator *stage, int index,
+                              GError **error)
 {
     const VsLayer *layer = &dict->generator.layers[index];
-    g_autofree char *name = g_strdup_printf("model.%d", index);
+    g_autofree char *name = vs_generator_key(stage, index);
 
     switch (layer->kind) {
     case VS_LAYER_CONVOLVE:
@@ -223,7 +236,7 @@ static gboolean declare_layer(VsStateDict *dict, int index, GError **error)
         return declare_norm(dict, name, layer->channels, error);
     case VS_LAYER_DOWN:
     case VS_LAYER_UP:
-        return add_blur_filter(dict->tensors, index, layer, error);
+        return add_blur_filter(dict->tensors, stage, index, error);
     case VS_LAYER_BLOCK:
         return declare_half_block(dict, name, 0, layer->channels, error) &&
                declare_half_block(dict, name, 4, layer->channels, error);
@@ -290,9 +303,13 @@ static gboolean read_state_dict(VsStateDict *dict, const VsTensorSet *model, GEr
     if (!plain || !read_layout(plain, &layout, error))
         return FALSE;
     dict->generator = vs_generator(layout, "G", 0.0F);
-    for (int i = 0; i < dict->generator.count; i++)
-        if (!declare_layer(dict, i, error))
-            return FALSE;
+    for (int i = 0; i < vs_generator_stage_count(&dict->generator); i++) {
+        const VsGenerator stage = vs_generator_stage(&dict->generator, i);
+
+        for (int index = 0; index < stage.count; index++)
+            if (!declare_layer(dict, &stage, index, error))
+                return FALSE;
+    }
     if (!check_all_read(dict, plain, error))
         return FALSE;
     for (guint i = 0; i < dict->tensors->tensors->len; i++)
@@ -325,7 +342,7 @@ static gboolean load_weights(VsStore *store, VsTensorSet *model, const VsGenerat
     const VsShape smallest = {1, 2 * VS_GENERATOR_SHRINKS, 2 * VS_GENERATOR_SHRINKS, 3};
 
     /* Building it once declares its weights. */
-    vs_generator_layers(generator, 0, generator->count, vs_zeros(graph, smallest, VS_F32));
+    vs_generate(generator, vs_zeros(graph, smallest, VS_F32));
 
     VsBlock *block = vs_store_block(store, generator->block);
 

@@ -31,4 +31,6 @@ typedef struct {
     int label_classes;
     /* The target's frames that have masks of those classes. There may be none. */
     VsDomain lessons;
+
+    VsDomain clean; /* real frames without artifacts, if vs_settings_need_clean_frames() */
 } VsTrainingData;

@@ -12,6 +12,17 @@ typedef struct {
     gint32 *frames;
 } Order;
 
+/* The names of a domain's inputs, and of its random numbers. */
+typedef struct {
+    const char *pixels, *flags, *crop, *frame;
+} Side;
+
+/* A further domain that some steps draw a frame from. */
+typedef struct {
+    const VsDomain *domain;
+    const Side *side;
+} Extra;
+
 /* Frames are asked for this far ahead, so that all readers have work while a GPU waits for none. */
 enum { SAMPLES_AHEAD = 16 };
 
@@ -22,7 +33,8 @@ struct VsLoader {
     VsSize size;
     guint64 seed;
     int batch;
-    gboolean draws_lessons;
+    Extra extras[2];
+    int extra_count;
 
     VsFrameCache *cache;
     gboolean cache_is_enlarged;
@@ -31,16 +43,12 @@ struct VsLoader {
     guint epoch_length;
 };
 
-/* The names of a domain's inputs, and of its random numbers. */
-typedef struct {
-    const char *pixels, *flags, *crop;
-} Side;
-
-static const Side source_side = {"source pixels", "source flags", "source crop"};
-static const Side target_side = {"target pixels", "target flags", "target crop"};
-static const Side lesson_side = {"lesson pixels", "lesson flags", "lesson crop"};
+static const Side source_side = {"source pixels", "source flags", "source crop", NULL};
+static const Side target_side = {"target pixels", "target flags", "target crop", "target frame"};
+static const Side lesson_side = {"lesson pixels", "lesson flags", "lesson crop", "lesson frame"};
+static const Side clean_side = {"clean pixels", "clean flags", "clean crop", "clean frame"};
 /* The source again, with flags that never hide its mask. */
-static const Side label_side = {"source pixels", "label flags", NULL};
+static const Side label_side = {"source pixels", "label flags", NULL, NULL};
 
 static VsValue *decode(VsGraph *graph, const VsSettings *settings, const Side *side, int classes)
 {
@@ -79,6 +87,8 @@ VsPictures vs_loader_pictures(VsGraph *graph, const VsSettings *settings,
     }
     if (vs_settings_uses(settings, "lambda_mask"))
         add_labels(&pictures, settings, data);
+    if (vs_settings_need_clean_frames(settings))
+        pictures.clean = decode(graph, settings, &clean_side, 0);
     return pictures;
 }
 
@@ -99,10 +109,13 @@ VsLoader *vs_loader_new(const VsBackend *backend, const VsSettings *settings,
         .size = vs_settings_size(settings, "size"),
         .seed = (guint64)vs_settings_integer(settings, "seed"),
         .batch = vs_settings_integer(settings, "batch"),
-        .draws_lessons = vs_settings_uses(settings, "lambda_mask") && data->lessons.count > 0 &&
-                         data->lessons.count < data->target.count,
         .epoch_length = MAX(data->source.count, data->target.count),
     };
+    if (vs_settings_uses(settings, "lambda_mask") && data->lessons.count > 0 &&
+        data->lessons.count < data->target.count)
+        loader->extras[loader->extra_count++] = (Extra){&loader->data.lessons, &lesson_side};
+    if (vs_settings_need_clean_frames(settings))
+        loader->extras[loader->extra_count++] = (Extra){&loader->data.clean, &clean_side};
     for (int i = 0; i < 2; i++)
         loader->orders[i] = (Order){G_MAXUINT64, g_new(gint32, loader->epoch_length)};
     return loader;
@@ -147,18 +160,22 @@ static VsFrameId source_frame(VsLoader *loader, guint64 sample)
                                                  loader->data.source.count};
 }
 
-static VsFrameId target_frame(const VsLoader *loader, guint64 sample)
+static VsFrameId random_frame(const VsLoader *loader, const VsDomain *domain, const Side *side,
+                              guint64 sample)
 {
-    VsRandom random = vs_random_stream(loader->seed, sample, "target frame");
+    VsRandom random = vs_random_stream(loader->seed, sample, side->frame);
 
-    return (VsFrameId){&loader->data.target, vs_random_below(&random, loader->data.target.count)};
+    return (VsFrameId){domain, vs_random_below(&random, domain->count)};
 }
 
-static VsFrameId lesson_frame(const VsLoader *loader, guint64 sample)
+static VsFrameId target_frame(const VsLoader *loader, guint64 sample)
 {
-    VsRandom random = vs_random_stream(loader->seed, sample, "lesson frame");
+    return random_frame(loader, &loader->data.target, &target_side, sample);
+}
 
-    return (VsFrameId){&loader->data.lessons, vs_random_below(&random, loader->data.lessons.count)};
+static VsFrameId extra_frame(const VsLoader *loader, int extra, guint64 sample)
+{
+    return random_frame(loader, loader->extras[extra].domain, loader->extras[extra].side, sample);
 }
 
 static guint64 sample_of(const VsLoader *loader, int step, int item)
@@ -180,8 +197,8 @@ static void request_ahead(VsLoader *loader, int step)
 
             vs_frame_cache_request(loader->cache, source_frame(loader, sample));
             vs_frame_cache_request(loader->cache, target_frame(loader, sample));
-            if (loader->draws_lessons)
-                vs_frame_cache_request(loader->cache, lesson_frame(loader, sample));
+            for (int i = 0; i < loader->extra_count; i++)
+                vs_frame_cache_request(loader->cache, extra_frame(loader, i, sample));
         }
     }
 }
@@ -212,7 +229,7 @@ static void put_crop(VsProgram *program, int item, const Side *side, VsCrop crop
     guint32 *pixels = vs_program_input(program, side->pixels);
 
     put_flags(program, item, side, crop, flags);
-    for (gsize y = 0; y < (gsize)box.height; y++) {
+    for (gsize y = 0; pixels && y < (gsize)box.height; y++) {
         memcpy(pixels + ((((gsize)item * box.height) + y) * box.width),
                crop.frame->pixels + ((box.y + y) * crop.frame->size.width) + box.x,
                box.width * sizeof *pixels);
@@ -230,6 +247,11 @@ void vs_loader_show(VsProgram *program, int item, VsCrop source, VsCrop target)
     put_flags(program, item, &label_side, source, 0);
 }
 
+void vs_loader_show_clean(VsProgram *program, int item, VsCrop clean)
+{
+    put_crop(program, item, &clean_side, clean, 0);
+}
+
 static gboolean fill_item(VsLoader *loader, int step, int item, VsProgram *program, GError **error)
 {
     const guint64 sample = sample_of(loader, step, item);
@@ -242,15 +264,16 @@ static gboolean fill_item(VsLoader *loader, int step, int item, VsProgram *progr
         return FALSE;
     vs_loader_show(program, item, random_crop(loader, x, sample, &source_side),
                    random_crop(loader, y, sample, &target_side));
-    if (!loader->draws_lessons)
-        return TRUE;
+    for (int i = 0; i < loader->extra_count; i++) {
+        const Side *side = loader->extras[i].side;
+        g_autoptr(VsCachedFrame) frame =
+            vs_frame_cache_take(loader->cache, extra_frame(loader, i, sample), error);
 
-    g_autoptr(VsCachedFrame) lesson =
-        vs_frame_cache_take(loader->cache, lesson_frame(loader, sample), error);
-
-    if (lesson)
-        put_crop(program, item, &lesson_side, random_crop(loader, lesson, sample, &lesson_side), 0);
-    return lesson != NULL;
+        if (!frame)
+            return FALSE;
+        put_crop(program, item, side, random_crop(loader, frame, sample, side), 0);
+    }
+    return TRUE;
 }
 
 gboolean vs_loader_fill(VsLoader *loader, int step, VsProgram *program, GError **error)

@@ -22,6 +22,7 @@ typedef struct {
 
 /* Fills those inputs for one picture of the batch. */
 void vs_loader_show(VsProgram *program, int item, VsCrop source, VsCrop target);
+void vs_loader_show_clean(VsProgram *program, int item, VsCrop clean);
 
 /* `settings` and `backend` must outlive the loader. Each rank of a team gets its own share of the
  * frames that one process would with a batch as many times larger. */

@@ -21,6 +21,7 @@ struct VsTermProbe {
     VsSize size;
     guint batch;
     GPtrArray *sources, *targets; /* VsCachedFrame, in pairs */
+    GPtrArray *cleans;            /* as many, or none */
     GArray *terms;
     VsValue *sum; /* of the gradients so far */
     VsGraph *graph;
@@ -108,6 +109,7 @@ VsTermProbe *vs_term_probe_new(VsStore *store, const VsProgram *step, const VsSe
         .batch = (guint)vs_settings_integer(settings, "batch"),
         .sources = g_ptr_array_new_with_free_func((GDestroyNotify)vs_cached_frame_unref),
         .targets = g_ptr_array_new_with_free_func((GDestroyNotify)vs_cached_frame_unref),
+        .cleans = g_ptr_array_new_with_free_func((GDestroyNotify)vs_cached_frame_unref),
         .terms = g_array_new(FALSE, FALSE, sizeof(Term)),
         .graph = vs_graph_new(store, VS_OPTIMIZE_ALL),
     };
@@ -122,7 +124,9 @@ VsTermProbe *vs_term_probe_new(VsStore *store, const VsProgram *step, const VsSe
 
     VsFrameCache *cache = vs_frame_cache_new(probe->size, vs_loader_classes(data), 0);
     const gboolean has_frames = read_frames(cache, &data->source, count, probe->sources, error) &&
-                                read_frames(cache, &data->target, count, probe->targets, error);
+                                read_frames(cache, &data->target, count, probe->targets, error) &&
+                                (!probe->recipe->pictures.clean ||
+                                 read_frames(cache, &data->clean, count, probe->cleans, error));
 
     vs_frame_cache_free(cache);
     probe->program = has_frames ? vs_program_compile_within(probe->graph, step, error) : NULL;
@@ -137,6 +141,7 @@ void vs_term_probe_free(VsTermProbe *probe)
     g_array_unref(probe->terms);
     g_ptr_array_unref(probe->sources);
     g_ptr_array_unref(probe->targets);
+    g_ptr_array_unref(probe->cleans);
     g_free(probe);
 }
 
@@ -146,15 +151,18 @@ static VsBox middle_of(const VsCachedFrame *frame, VsSize size)
                    size.width, size.height};
 }
 
+static VsCrop middle_crop(const VsTermProbe *probe, const GPtrArray *frames, guint index)
+{
+    return (VsCrop){frames->pdata[index], middle_of(frames->pdata[index], probe->size), FALSE};
+}
+
 /* Puts a pair of frames into the loader's inputs. */
 static void show(VsTermProbe *probe, guint item, guint pair)
 {
-    const VsCachedFrame *source = probe->sources->pdata[pair];
-    const VsCachedFrame *target = probe->targets->pdata[pair];
-
-    vs_loader_show(probe->program, (int)item,
-                   (VsCrop){source, middle_of(source, probe->size), FALSE},
-                   (VsCrop){target, middle_of(target, probe->size), FALSE});
+    vs_loader_show(probe->program, (int)item, middle_crop(probe, probe->sources, pair),
+                   middle_crop(probe, probe->targets, pair));
+    if (probe->cleans->len > 0)
+        vs_loader_show_clean(probe->program, (int)item, middle_crop(probe, probe->cleans, pair));
 }
 
 /* `squares` are the squared pushes on the pixels in the middle of `frame`. */

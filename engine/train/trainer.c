@@ -51,6 +51,7 @@ VsTrainer *vs_trainer_new(VsBackend *backend, const VsSettings *settings,
                           const VsTrainingData *data, GError **error)
 {
     g_return_val_if_fail(data->source.count > 0 && data->target.count > 0, NULL);
+    g_return_val_if_fail(data->clean.count > 0 || !vs_settings_need_clean_frames(settings), NULL);
     g_return_val_if_fail(vs_loader_classes(data) <= VS_MAX_SHARED_CLASSES, NULL);
 
     if (!vs_settings_check(settings, error))

@@ -9,7 +9,7 @@
 #include "engine/train/data.h"
 #include "engine/translate/translator.h"
 
-enum { VS_MAX_LOSSES = 20 };
+enum { VS_MAX_LOSSES = 24 };
 
 typedef struct {
     int count;

@@ -127,18 +127,26 @@ static VsValue *run_block(const Bands *bands, int index, VsValue *x)
     return x;
 }
 
-VsValue *vs_translate_in_bands(const VsGenerator *generator, VsValue *picture, int rows)
+static VsValue *run_stage(const VsGenerator *generator, VsValue *picture, int rows)
 {
     const int decoder = generator->first_block + generator->layout.blocks;
     Bands bands = {.generator = generator, .height = picture->shape.h, .rows = rows};
-
-    g_assert(picture->shape.n == 1 && rows > 0 && rows % VS_GENERATOR_SHRINKS == 0);
-    if (rows >= picture->shape.h)
-        return vs_generator_layers(generator, 0, generator->count, picture);
-
     VsValue *x = run_in_bands(&bands, picture, 0, generator->first_block);
 
     for (int index = generator->first_block; index < decoder; index++)
         x = run_block(&bands, index, x);
     return run_in_bands(&bands, x, decoder, generator->count);
+}
+
+VsValue *vs_translate_in_bands(const VsGenerator *generator, VsValue *picture, int rows)
+{
+    g_assert(picture->shape.n == 1 && rows > 0 && rows % VS_GENERATOR_SHRINKS == 0);
+    if (rows >= picture->shape.h)
+        return vs_generate(generator, picture);
+    for (int i = 0; i < vs_generator_stage_count(generator); i++) {
+        const VsGenerator stage = vs_generator_stage(generator, i);
+
+        picture = run_stage(&stage, picture, rows);
+    }
+    return picture;
 }

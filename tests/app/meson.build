@@ -10,7 +10,7 @@ app_test_env.set('VERISIM', cli.full_path())
 
 app_tests = ['bad-input', 'commands', 'editing', 'jobs', 'methods', 'resume', 'run-folder']
 app_tests += ['add-run', 'curve-export', 'forks', 'replay', 'steering']
-app_tests += ['monitor', 'monitor-parts']
+app_tests += ['monitor', 'monitor-parts', 'to-virtual']
 foreach name : app_tests + (doubles.has_key('host') ? ['gpu'] : [])
   variant_env = app_test_env
   if name == 'gpu'

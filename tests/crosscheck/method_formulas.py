@@ -75,12 +75,15 @@ def pooled(step, block, fake, classes):
     numbers = (classes * torch.arange(1, classes.shape[1] + 1).view(-1, 1, 1)).sum(1, keepdim=True)
     pool, shown = list(step.before(f"{block}_pool")["pictures"].detach()), []
     draws = step.indices(f"{block}_pool.pictures").view(-1, 2)
-    for picture, (slot, swapped) in zip(torch.cat([fake.detach(), numbers], 1), draws, strict=True):
+    pictures = torch.cat([fake.detach(), numbers], 1) if classes.shape[1] else fake.detach()
+    for picture, (slot, swapped) in zip(pictures, draws, strict=True):
         shown.append(pool[slot] if swapped else picture)
         if slot >= 0:
             pool[slot] = picture
     step.expect_state(f"{block}_pool", {"pictures": torch.stack(pool)})
     shown = torch.stack(shown)
+    if not classes.shape[1]:
+        return shown, classes
     planes = F.one_hot(shown[:, 3].long(), classes.shape[1] + 1)[..., 1:].permute(0, 3, 1, 2)
     return shown[:, :3], planes.double()
 
@@ -215,6 +218,42 @@ def cyclegan(step):
         same = F.l1_loss(generate(there, goal[0]), goal[0])
         loss += step.weigh("identity" + suffix, "identity", same)
     return generate(g, step.x), ["G", "G_back"], loss
+
+
+def local_global(step):
+    def stages(block):
+        weights = step.before(block)
+        if "model.1.weight" in weights:
+            return [weights]
+        return [{k[2:]: v for k, v in weights.items() if k.startswith(i)} for i in "01"]
+
+    def verdict(suffix, fake, real):
+        return discriminator(step, (fake, fake[:, :0]), (real, real[:, :0]), suffix, pool=True)
+
+    has_local, has_global = bool(step.before("D_local")), bool(step.before("D"))
+    suffixes = ["_local"] * has_local + [""] * has_global
+    domains = [step.x] + [step.clean] * has_local + [step.y] * has_global
+    there, back, result, loss = stages("G"), stages("G_back"), step.x, 0
+    for i, (suffix, g, h) in enumerate(zip(suffixes, there, back, strict=True)):
+        start, result, spoiled = result, generate(g, result), generate(h, domains[i + 1])
+        loss += verdict(suffix, result, domains[i + 1])
+        loss += verdict(suffix + "_back", spoiled, domains[i])
+        cycle = F.l1_loss(generate(h, result), start.detach())
+        loss += step.weigh("cycle" + suffix, "cycle", cycle)
+        cycle = F.l1_loss(generate(g, spoiled), domains[i + 1])
+        loss += step.weigh("cycle" + suffix + "_back", "cycle", cycle)
+
+    def resilient(tap, layer):
+        positions = step.indices(f"patches.x.{tap}")
+        q, p = (
+            embed(step.before("F"), tap, rows(generate(weights, picture, last=layer))[:, positions])
+            for weights, picture in [(there[0], step.x), (back[-1], result)]
+        )
+        logits = (q @ q.detach().mT).diagonal_scatter((q * p.detach()).sum(-1), 0, 1, 2)
+        return -(logits / TAU).log_softmax(-1).diagonal(0, 1, 2).mean()
+
+    term = mean(resilient(*each) for each in enumerate(TAPS))
+    return result, ["G", "G_back", "F"], loss + step.weigh("resilient", "resilient", term)
 
 
 def gcgan(step):

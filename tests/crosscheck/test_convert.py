@@ -140,3 +140,18 @@ def test_a_run_loads_strictly_into_the_peer(run_folder, pictures, tmp_path):
 @pytest.mark.parametrize("scale, levels", [([], 3), (["--native"], 1)])
 def test_a_run_as_onnx(scale, levels, run_folder, pictures, tmp_path):
     assert_onnx_translates_alike(run_folder, pictures, tmp_path, scale, levels)
+
+
+def test_two_stages_are_a_sequence(pictures, tmp_path):
+    def chain():
+        return nn.Sequential(*(generator(False, True, nn.InstanceNorm2d) for _ in range(2)))
+
+    torch.manual_seed(2)
+    torch.save(chain().state_dict(), tmp_path / "source.pth")
+    verisim("convert", tmp_path / "source.pth", "--out", tmp_path / "g.safetensors")
+    first, second = copy = chain()
+    copy.load_state_dict(safetensors.torch.load_file(tmp_path / "g.safetensors"), strict=True)
+    assert_onnx_translates_alike(tmp_path / "g.safetensors", pictures, tmp_path)
+    with torch.no_grad():
+        values = second.model(first.model(torch.from_numpy(values_of(pictures / "w64h48.png"))))
+    assert_same_picture(values.numpy(), tmp_path / "t/w64h48.png")

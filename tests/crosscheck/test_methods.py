@@ -33,6 +33,7 @@ METHODS = {
     "cyclegan": (POOL, {"cycle": 10, "identity": 5}),
     "gcgan": (POOL, {"geometry": 20, "identity": 5}),
     "distancegan": (POOL, {"distance": 1}),
+    "local-global": (f"{POOL} {PATCHES}", {"cycle": 10, "resilient": 1}),
     "fesim": (SIMILARITY, {"sim": 10}),
     "lesim": (SIMILARITY, {"sim": 10}),
 }
@@ -95,6 +96,7 @@ class Step:
         planes = {name: each.double().movedim(-1, 2) for name, each in given.items()}
         self.all_x, self.all_y = planes["source"], planes["target"]
         self.x, self.y = self.all_x[-1], self.all_y[-1]
+        self.clean = planes["clean"][-1]
         self.x_classes, self.y_classes = planes["source_classes"][-1], planes["target_classes"][-1]
         self.has_real_masks = "no real masks" not in given
         self.progress = (len(self.all_x) - 1) / TOTAL_STEPS
@@ -148,7 +150,7 @@ class Step:
 def pictures(seed, steps, batch, size):
     torch.manual_seed(seed)
     given = {}
-    for name in ("source", "target"):
+    for name in ("source", "target", "clean"):
         coarse = torch.randn(steps * batch, 3, 4, 4) * torch.rand(steps * batch, 1, 1, 1)
         smooth = F.interpolate(coarse, size, mode="bilinear")
         picture = (smooth + 0.2 * torch.randn_like(smooth)).tanh()
@@ -157,7 +159,7 @@ def pictures(seed, steps, batch, size):
     return {name: each.unflatten(0, (steps, batch)).contiguous() for name, each in given.items()}
 
 
-def errors_of(folder, seed, method, only, network, steps, batch, size, real_masks):
+def errors_of(folder, seed, method, only, network, steps, batch, size, real_masks, more):
     base, *terms = method.split("+")
     terms += ["texture"] * ("mask" in terms)
     settings, weights = METHODS[base]
@@ -172,23 +174,36 @@ def errors_of(folder, seed, method, only, network, steps, batch, size, real_mask
     if not real_masks:
         given["no real masks"] = given["target"].clone()
     save_file(given | (network.weights if network else {}), paths[0])
-    subprocess.run([PROBE, method, f"{COMMON} {settings}", *paths], check=True)
+    subprocess.run([PROBE, method, f"{COMMON} {settings}{more}", *paths], check=True)
 
     step = Step(given, load_file(paths[1]), weights, network)
-    fake, blocks, loss = getattr(formulas, base)(step)
+    fake, blocks, loss = getattr(formulas, base.replace("-", "_"))(step)
     for term in terms:
         loss = loss + step.weigh(term, term, getattr(formulas, term)(step, fake))
     step.lower(blocks, loss)
-    assert step.after("G_mean")["model.1.weight"].any()
+    first_layers = [v for key, v in step.after("G_mean").items() if key.endswith("model.1.weight")]
+    assert first_layers[0].any()
     return step.errors
 
 
-def check(folder, method, only=None, network=None, steps=18, batch=2, size=(32, 40), real_masks=True):
+def check(
+    folder,
+    method,
+    only=None,
+    network=None,
+    steps=18,
+    batch=2,
+    size=(32, 40),
+    real_masks=True,
+    more="",
+):
     """Now and then f32 and f64 put a value on different sides of a kink, such as a ReLU's. That
     moves a gradient a little, for one set of pictures. A wrong formula is wrong for all."""
     torch.set_num_threads(1)
     for seed in range(3):
-        errors = errors_of(folder, seed, method, only, network, steps, batch, size, real_masks)
+        errors = errors_of(
+            folder, seed, method, only, network, steps, batch, size, real_masks, more
+        )
         worst = max(errors, key=errors.get)
         print(f"{method} {only or 'whole'}, seed {seed}: {worst} is off by {errors[worst]:.1e}")
         assert all(error < 500 * LIMIT for error in errors.values()), errors
@@ -238,3 +253,8 @@ def test_one_square_picture(tmp_path, method):
 @pytest.mark.parametrize("steps", [3, 12, 13, 14, 15])
 def test_other_draws(tmp_path, method, steps):
     check(tmp_path, method, steps=steps)
+
+
+@pytest.mark.parametrize("stages", ["local", "global"])
+def test_one_stage(tmp_path, stages):
+    check(tmp_path, "local-global", steps=6, more=f" stages={stages}")

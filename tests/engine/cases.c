@@ -237,6 +237,7 @@ static VsValue *consistency(VsGraph *graph)
          vs_neighbour_distances(apart(graph, (VsShape){3, 2, 3, 2}, (VsShape){1, 0, 0, 0})))       \
     CASE(embedding_drift, vs_embedding_drift(QUERIES, QUERIES))                                    \
     CASE(nce_against, vs_nce_against(QUERIES, QUERIES, QUERIES, 0.3F))                             \
+    CASE(nce_among, vs_nce_among(QUERIES, QUERIES, QUERIES, 0.3F))                                 \
     CASE(three_way_nce, vs_three_way_nce(QUERIES, QUERIES, QUERIES, 0.3F))                         \
     CASE(hard_negative_dce, vs_hard_negative_dce(KEYS, QUERIES, vs_constant(graph, 2.0F), 0.3F))   \
     CASE(relation_divergence, vs_relation_divergence(KEYS, QUERIES))                               \

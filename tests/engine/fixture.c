@@ -135,7 +135,7 @@ VsTrainingData vs_test_data(void)
 {
     const VsDomain real = {3, load, GINT_TO_POINTER(TRUE)};
 
-    return (VsTrainingData){{5, load, NULL}, real, 2, 2, real};
+    return (VsTrainingData){{5, load, NULL}, real, 2, 2, real, {2, load, GINT_TO_POINTER(TRUE)}};
 }
 
 VsTrainer *vs_test_trainer(VsBackend *backend, const VsSettings *settings,
@@ -188,5 +188,7 @@ VsRecipe *vs_test_recipe(VsGraph *graph, const VsSettings *settings)
 
     if (vs_settings_uses(settings, "lambda_mask"))
         pictures.source_labels = vs_is_not_negative(vs_channels(source, 0, 2));
+    if (vs_settings_need_clean_frames(settings))
+        pictures.clean = vs_affine(target, 0.5F, 0.0F);
     return vs_recipe_new(settings, pictures);
 }

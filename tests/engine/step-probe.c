@@ -2,16 +2,17 @@
  *
  *     step-probe METHOD SETTINGS IN OUT
  *
- * IN holds `source` and `target` as [steps, batch, height, width, 3], their `_classes` likewise,
- * and the feature network's weights. OUT gets the state before and after the last step, its inputs,
- * its noise and its losses. */
+ * IN holds `source`, `target` and `clean` as [steps, batch, height, width, 3], the first two's
+ * `_classes` likewise, and the feature network's weights. OUT gets the state before and after the
+ * last step, its inputs, its noise and its losses. */
 #include "engine/media/weights.h"
 #include "engine/methods/features.h"
 #include "engine/nets/normed.h"
 #include "engine/ops/op.h"
 #include "tests/engine/fixture.h"
 
-static const char *const planes[] = {"source", "target", "source_classes", "target_classes"};
+static const char *const planes[] = {"source", "target", "source_classes", "target_classes",
+                                     "clean"};
 
 static VsValue *plane_input(VsGraph *graph, const VsTensorSet *in, const char *name)
 {
@@ -90,9 +91,10 @@ int main(int argc, char **argv)
         given[i] = plane_input(graph, in, planes[i]);
 
     VsValue *lesson = vs_tensor_set_find(in, "no real masks") ? NULL : given[1];
-    g_autoptr(VsRecipe) recipe =
-        vs_recipe_new(settings, (VsPictures){given[0], given[1], given[2], given[3], given[2],
-                                             lesson, lesson ? given[3] : NULL});
+    g_autoptr(VsRecipe) recipe = vs_recipe_new(
+        settings, (VsPictures){given[0], given[1], given[2], given[3], given[2], lesson,
+                               lesson ? given[3] : NULL,
+                               vs_settings_need_clean_frames(settings) ? given[4] : NULL});
 
     expose_noise(graph);
 

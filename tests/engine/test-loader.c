@@ -139,7 +139,7 @@ static void test_few_real_masks(void)
     Folder labelled = {TRUE, G_MAXUINT};
     Folder bare = {FALSE, G_MAXUINT};
     const VsTrainingData data = {
-        {FRAMES, load, &labelled}, {9, load, &bare}, CLASSES, CLASSES, {2, load, &labelled}};
+        {FRAMES, load, &labelled}, {9, load, &bare}, CLASSES, CLASSES, {2, load, &labelled}, {0}};
     g_auto(Step) step = step_new(&data);
     guint lessons = 0;
 

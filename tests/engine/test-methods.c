@@ -169,7 +169,9 @@ static void test_team(gconstpointer method)
 
         vs_test_train(alone, 4);
         for (int i = 0; i < 2; i++) {
-            const char *name = i ? "D_mean.model.0.weight" : "G_mean.model.1.weight";
+            const char *first = vs_generator_of(settings).layout.chained ? "G_mean.0.model.1.weight"
+                                                                         : "G_mean.model.1.weight";
+            const char *name = i ? "D_mean.model.0.weight" : first;
             const VsTensor *expected = state_of(alone, name);
 
             g_assert_cmpfloat(vs_test_relative_error(state_of(ranks[0].trainer, name)->data,
@@ -413,6 +415,7 @@ int main(int argc, char **argv)
     add_for("fastcut+texture", "resume", test_resume);
     add_for("cyclegan+ss+scc+vgg+mask", "resume", test_resume);
     add_for("lesim+ss+scc+vgg+mask", "resume", test_resume);
+    add_for("local-global+ss+scc+vgg+texture", "resume", test_resume);
     g_test_add_func("/methods/zero-weight", test_zero_weight_is_the_ablation);
     g_test_add_func("/methods/untaught-class", test_untaught_class_is_left_alone);
     g_test_add_func("/methods/names", test_names);

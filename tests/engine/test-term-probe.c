@@ -36,7 +36,8 @@ static const VsTrainingData even_data = {.source = {1, load_even, GUINT_TO_POINT
                                          .target = {1, load_even, GUINT_TO_POINTER(8)},
                                          .shared_classes = 2,
                                          .label_classes = 2,
-                                         .lessons = {1, load_even, GUINT_TO_POINTER(8)}};
+                                         .lessons = {1, load_even, GUINT_TO_POINTER(8)},
+                                         .clean = {1, load_even, GUINT_TO_POINTER(5)}};
 
 static VsTermProbe *probe_of(VsTrainer *trainer, const VsTrainingData *data)
 {

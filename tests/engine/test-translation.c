@@ -6,8 +6,9 @@
 
 #include <math.h>
 
-static const VsGeneratorLayout antialiased = {4, 2, TRUE, TRUE, VS_NORM_INSTANCE};
-static const VsGeneratorLayout strided = {4, 2, FALSE, FALSE, VS_NORM_INSTANCE};
+static const VsGeneratorLayout antialiased = {4, 2, TRUE, TRUE, VS_NORM_INSTANCE, FALSE};
+static const VsGeneratorLayout chained = {4, 1, FALSE, FALSE, VS_NORM_INSTANCE, TRUE};
+static const VsGeneratorLayout strided = {4, 2, FALSE, FALSE, VS_NORM_INSTANCE, FALSE};
 
 static void test_bands_equal_one_pass(gconstpointer layout)
 {
@@ -18,7 +19,7 @@ static void test_bands_equal_one_pass(gconstpointer layout)
     g_autoptr(VsGraph) graph = vs_graph_new(store, VS_OPTIMIZE_ALL);
     VsValue *input = vs_graph_input(graph, "in", shape, VS_F32);
 
-    vs_graph_output(graph, "whole", vs_generator_layers(&generator, 0, generator.count, input));
+    vs_graph_output(graph, "whole", vs_generate(&generator, input));
     vs_graph_output(graph, "bands", vs_translate_in_bands(&generator, input, 20));
 
     g_autoptr(VsProgram) program = vs_test_compile(graph);
@@ -166,7 +167,8 @@ static void add_vector(VsTensorSet *model, const char *layer, const char *key, g
 static void test_wrapped_and_dropout_keys(void)
 {
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
-    g_autoptr(VsTensorSet) model = random_model(backend, (VsGeneratorLayout){4, 3, FALSE, TRUE, 0});
+    g_autoptr(VsTensorSet) model =
+        random_model(backend, (VsGeneratorLayout){4, 3, FALSE, TRUE, 0, FALSE});
     g_autoptr(VsTensorSet) dropout = renamed(model, "conv_block.5", "conv_block.6");
     g_autoptr(VsTensorSet) wrapped = renamed(dropout, "model.", "module.model.");
     g_autoptr(VsImage) image = vs_test_picture((VsSize){40, 24}, 1);
@@ -194,7 +196,7 @@ static void test_batch_norm(void)
                  {"model.15", 4}};
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
     g_autoptr(VsTensorSet) model =
-        random_model(backend, (VsGeneratorLayout){4, 1, FALSE, FALSE, VS_NORM_NONE});
+        random_model(backend, (VsGeneratorLayout){4, 1, FALSE, FALSE, VS_NORM_NONE, FALSE});
     g_autoptr(VsImage) image = vs_test_picture((VsSize){40, 24}, 1);
     g_autoptr(VsImage) expected = translate(backend, model, TRUE, image);
 
@@ -248,9 +250,10 @@ static void test_other_models_are_refused(void)
 static void test_export_has_pytorchs_tensors(void)
 {
     g_autoptr(VsBackend) backend = vs_test_backend("f32");
-    g_autoptr(VsTensorSet) cut = random_model(backend, (VsGeneratorLayout){4, 9, TRUE, TRUE, 0});
+    g_autoptr(VsTensorSet) cut =
+        random_model(backend, (VsGeneratorLayout){4, 9, TRUE, TRUE, 0, FALSE});
     g_autoptr(VsTensorSet) cyclegan =
-        random_model(backend, (VsGeneratorLayout){4, 9, FALSE, FALSE, 0});
+        random_model(backend, (VsGeneratorLayout){4, 9, FALSE, FALSE, 0, FALSE});
 
     g_assert_cmpuint(cut->tensors->len, ==, 52);
     g_assert_cmpuint(cyclegan->tensors->len, ==, 48);
@@ -262,6 +265,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_data_func("/translation/bands/antialiased", &antialiased, test_bands_equal_one_pass);
+    g_test_add_data_func("/translation/bands/chained", &chained, test_bands_equal_one_pass);
     g_test_add_data_func("/translation/bands/strided", &strided, test_bands_equal_one_pass);
     g_test_add_func("/translation/alignment", test_alignment);
     g_test_add_func("/translation/any-size", test_any_size);

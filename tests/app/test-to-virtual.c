@@ -1,0 +1,166 @@
+/* Training from real frames to the virtual look, with local-global and the other methods. */
+#include "tests/app/runs.h"
+
+#include "engine/base/file.h"
+
+#define LOCAL_GLOBAL "--direction", "to-virtual", "--steps", "4"
+
+static const GPtrArray *clean_frames_of(const char *run)
+{
+    JsonObject *list = json_at(text_of("study/runs/%s/frames.json", run));
+
+    return objects_of(objects_of(list, "clean")->pdata[0], "frames");
+}
+
+static void make_clean(void)
+{
+    SUCCEED("simulate", "--out", "clean", "--look", "camera", "--count", "2", "--size", "48x40",
+            "--seed", "9");
+}
+
+static void test_is_the_default_and_resumes(void)
+{
+    make_study();
+    make_clean();
+
+    JsonObject *answer =
+        TRAIN("a", LOCAL_GLOBAL, "--clean", "clean", "--set", "checkpoint_every=2");
+
+    assert_text(answer, "method", "local-global");
+    g_assert_true(json_object_has_member(vs_json_object(answer, "losses"), "cycle_local"));
+    g_assert_cmpuint(clean_frames_of("a")->len, ==, 2);
+
+    SUCCEED("train", "study", "--run", "b", "--from", "a", "--at", "2");
+    g_assert_cmpstr(MODEL("a"), ==, MODEL("b"));
+    g_assert_true(vs_json_is_true(
+        SUCCEED("train", "study", "--run", "b", "--resume", "--steps", "5"), "exact"));
+    assert_count(SUCCEED("translate", "study/runs/a", "camera", "--out", "out"), "images",
+                 STUDY_FRAMES);
+}
+
+static void test_clean_frames_count(void)
+{
+    make_study();
+    make_clean();
+    TRAIN("a", LOCAL_GLOBAL, "--clean", "clean");
+    TRAIN("b", LOCAL_GLOBAL, "--clean", "camera");
+    g_assert_cmpstr(MODEL("a"), !=, MODEL("b"));
+}
+
+/* The same training as in a project whose folders were given the other way round. */
+static void test_other_methods_turn_round(void)
+{
+    make_study();
+    SUCCEED("new", "turned", "--synthetic", "camera", "--real", "plain");
+#define CUT                                                                                        \
+    "--method", "cut", "--steps", "3", "--set", "mask_guidance=false", "--set",                    \
+        "field_of_view=false"
+    TRAIN("a", CUT, "--direction", "to-virtual");
+    TRAIN("b", CUT);
+    SUCCEED("train", "turned", "--run", "a", TINY_SETTINGS, CUT);
+    g_assert_cmpstr(MODEL("a"), ==, fingerprint("turned/runs/a/model.safetensors"));
+    g_assert_cmpstr(MODEL("a"), !=, MODEL("b"));
+}
+
+static void test_one_stage(void)
+{
+    make_study();
+
+    JsonObject *losses =
+        vs_json_object(TRAIN("global", LOCAL_GLOBAL, "--set", "stages=global"), "losses");
+
+    g_assert_true(json_object_has_member(losses, "resilient"));
+    g_assert_false(json_object_has_member(losses, "gan_local"));
+    losses = vs_json_object(
+        TRAIN("local", LOCAL_GLOBAL, "--set", "stages=local", "--clean", "camera"), "losses");
+    g_assert_false(json_object_has_member(losses, "gan"));
+}
+
+static void test_refusals(void)
+{
+    make_study();
+#define START "train", "study", "--run", "a", TINY_SETTINGS
+    FAIL(WORDS("--clean", "stages=global"), START, LOCAL_GLOBAL);
+    FAIL(WORDS("nowhere"), START, LOCAL_GLOBAL, "--clean", "nowhere");
+    g_assert_true(vs_file_make_folder("black", NULL));
+    put_black_picture("black/0.png", 40, 40);
+    FAIL(WORDS("black"), START, LOCAL_GLOBAL, "--clean", "black");
+    MISUSE("to-real | to-virtual", START, "--direction", "back");
+    MISUSE("only in the direction to-virtual", START, "--method", "local-global", "--direction",
+           "to-real");
+    MISUSE("only for the direction to-real", START, LOCAL_GLOBAL, "--method", "cut+mask");
+    MISUSE("--clean is for", START, "--method", "cut", "--clean", "camera");
+    g_assert_false(exists("study/runs/a"));
+
+    TRAIN("a", LOCAL_GLOBAL, "--method", "cut");
+    MISUSE("cannot change direction", "train", "study", "--run", "b", "--from", "a", "--direction",
+           "to-real");
+}
+
+/* Its model over the renders would give a dataset of nonsense. */
+static void test_renders_are_not_translated(void)
+{
+    make_study();
+    TRAIN("a", LOCAL_GLOBAL, "--method", "cut");
+    FAIL(WORDS("virtual look"), "export", "study", "--run", "a", "--out", "out");
+    FAIL(WORDS("virtual look"), "distortion", "study", "--run", "a");
+    FAIL(WORDS("virtual look"), "review", "pack", "study", "--run", "a", "--out", "a.zip");
+    g_assert_false(exists("out") || exists("a.zip"));
+}
+
+static void test_nothing_learns_from_the_test_split(void)
+{
+    make_study();
+    make_clean();
+    TRAIN("early", LOCAL_GLOBAL, "--clean", "clean");
+    SUCCEED("add", "study", "--real", "clean", "--split", "test");
+    FAIL(WORDS("test split"), "train", "study", "--run", "early", "--resume", "--steps", "5");
+
+    copy_file("clean/images/000000.png", "mixed/renamed.png");
+    copy_file("camera/images/000001.png", "mixed/other.png");
+    TRAIN("a", LOCAL_GLOBAL, "--clean", "mixed");
+    g_assert_cmpuint(clean_frames_of("a")->len, ==, 1);
+    assert_holds(vs_json_text(vs_json_object(clean_frames_of("a")->pdata[0], "image"), "path"),
+                 "other.png");
+}
+
+static void test_published_record(void)
+{
+    g_autofree char *list = NULL;
+
+    make_study();
+    make_clean();
+    TRAIN("a", LOCAL_GLOBAL, "--clean", "clean");
+    SUCCEED("record", "study", "--run", "a", "--out", "record");
+    g_assert_true(g_file_get_contents("record/frames.json", &list, NULL, NULL));
+    g_assert_null(strstr(list, ".png"));
+
+    g_assert_true(vs_file_rename("clean", "moved", NULL));
+    FAIL(WORDS("clean frame 1"), "train", "study", "--run", "b", "--replay", "record");
+    SUCCEED("train", "study", "--run", "b", "--replay", "record", "--clean", "moved");
+    g_assert_cmpstr(MODEL("a"), ==, MODEL("b"));
+}
+
+static void test_queue(void)
+{
+    make_study();
+    make_clean();
+    TRAIN("a", LOCAL_GLOBAL, "--clean", "clean", "--queue");
+    SUCCEED("queue", "run", "study");
+    g_assert_cmpuint(clean_frames_of("a")->len, ==, 2);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    add_test("/to-virtual/is-the-default-and-resumes", test_is_the_default_and_resumes);
+    add_test("/to-virtual/clean-frames-count", test_clean_frames_count);
+    add_test("/to-virtual/other-methods-turn-round", test_other_methods_turn_round);
+    add_test("/to-virtual/one-stage", test_one_stage);
+    add_test("/to-virtual/refusals", test_refusals);
+    add_test("/to-virtual/renders-are-not-translated", test_renders_are_not_translated);
+    add_test("/to-virtual/test-split", test_nothing_learns_from_the_test_split);
+    add_test("/to-virtual/published-record", test_published_record);
+    add_test("/to-virtual/queue", test_queue);
+    return g_test_run();
+}

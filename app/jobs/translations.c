@@ -4,6 +4,7 @@
 #include "app/jobs/teamwork.h"
 #include "app/project/digest.h"
 #include "app/project/run-checkpoints.h"
+#include "app/project/run-frames.h"
 #include "app/project/run-imported.h"
 #include "app/project/run-record.h"
 #include "app/project/staging.h"
@@ -82,16 +83,37 @@ static gboolean open_checkpoint(VsTranslations *self, VsEngine *engine, const ch
     return engine ? self->model != NULL : self->identity != NULL;
 }
 
-VsTranslations *vs_translations_open(VsEngine *engine, const char *run_folder, int step,
-                                     GError **error)
+static VsDomainKind source_of(const VsRunRecord *record)
+{
+    return record && record->settings ? vs_source_domain(record->settings) : VS_SYNTHETIC;
+}
+
+VsDomainKind vs_run_source_domain(const char *run_folder)
 {
     g_autoptr(VsRunRecord) record = vs_run_record_read(run_folder, NULL);
 
-    if (record && record->settings && vs_settings_to_virtual(record->settings)) {
-        vs_fail(error, VS_ERROR_BAD_INPUT,
-                _("%s gives real frames the virtual look, and this is only for runs that translate "
-                  "renders. The command “translate” applies it to pictures and videos"),
-                vs_file_label(run_folder));
+    return source_of(record);
+}
+
+VsTranslations *vs_translations_open(VsEngine *engine, const char *run_folder, int step,
+                                     GError **error)
+{
+    return vs_translations_open_from(engine, run_folder, step, VS_SYNTHETIC, error);
+}
+
+VsTranslations *vs_translations_open_from(VsEngine *engine, const char *run_folder, int step,
+                                          VsDomainKind source, GError **error)
+{
+    g_autoptr(VsRunRecord) record = vs_run_record_read(run_folder, NULL);
+
+    if (source_of(record) != source) {
+        vs_fail(
+            error, VS_ERROR_BAD_INPUT,
+            source == VS_REAL
+                ? _("%s makes renders look real, and this needs a run in the direction to-virtual")
+                : _("%s gives real frames the virtual look, and this needs a run in the direction "
+                    "to-real"),
+            vs_file_label(run_folder));
         return NULL;
     }
 

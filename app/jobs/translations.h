@@ -1,16 +1,23 @@
-/* What a run makes of the synthetic frames, whether it is a trained model or another tool's output.
+/* What a run makes of its source frames, whether it is a trained model or another tool's output.
  * Only jobs use it, since calls wait. Several threads may use one at once. */
 #pragma once
 
-#include "app/datasets/dataset.h"
 #include "app/jobs/engine.h"
+#include "app/project/project.h"
 
 enum { VS_NEWEST_MODEL = 0 };
 
 typedef struct VsTranslations VsTranslations;
 
+/* The domain whose frames the run translates. */
+VsDomainKind vs_run_source_domain(const char *run_folder);
+
 /* `step` is VS_NEWEST_MODEL or one of vs_translations_steps(). With a NULL `engine` no model is
- * loaded, so that a trained run's pictures cannot be read. */
+ * loaded, so that a trained run's pictures cannot be read. Fails if the run does not translate
+ * `source`. */
+VsTranslations *vs_translations_open_from(VsEngine *engine, const char *run_folder, int step,
+                                          VsDomainKind source, GError **error);
+/* The same from the renders. */
 VsTranslations *vs_translations_open(VsEngine *engine, const char *run_folder, int step,
                                      GError **error);
 /* The renders as they are: the baseline. */

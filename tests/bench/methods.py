@@ -3,8 +3,8 @@
     methods.py VERISIM DATA WORK [METHOD[@SEED][/none|/few]...]
 
 DATA holds endoscapes/ and endoscapes-renders/. `/none` trains without real masks, and `/few` with
-those of every 16th real frame. Without methods it takes all that `verisim methods` lists, and the
-rows below. Each finished stage is kept in WORK, so a second call goes on where the first one
+those of every 16th real frame. Without methods it takes all that translate renders, and the rows
+below. Each finished stage is kept in WORK, so a second call goes on where the first one
 stopped. It prints a table in Markdown.
 """
 
@@ -115,7 +115,8 @@ def main() -> None:
     project = study.make(stages, data)
     study.add_segmenter(stages, project)
     listed, _ = commands.run(verisim, "methods", "--json")
-    entries = sys.argv[4:] or [method["name"] for method in listed["methods"]] + FURTHER
+    names = [method["name"] for method in listed["methods"] if method["name"] != "local-global"]
+    entries = sys.argv[4:] or names + FURTHER
     headings = ["method", "real masks", "seed", *MEASURES, "area distorted", "minutes"]
     print("|", " | ".join(headings), "|")
     print("|---" * len(headings) + "|")

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
+enum { TOAST_CHARACTERS = 80, CHARACTERS_READ_PER_SECOND = 15 };
+
 guint vs_signal_new(gpointer klass, const char *name, guint strings)
 {
     return g_signal_new(name, G_TYPE_FROM_CLASS(klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -70,11 +72,19 @@ void vs_show_failure(GtkWidget *widget, const char *heading, const char *cause)
 
 void vs_show_toast(GtkWidget *widget, const char *text)
 {
-    AdwToast *toast = adw_toast_new("");
-    adw_toast_set_use_markup(toast, FALSE);
-    adw_toast_set_title(toast, text);
+    /* A toast's own title is cut off after one line. */
+    GtkWidget *title =
+        g_object_new(GTK_TYPE_LABEL, "label", text, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                     "max-width-chars", TOAST_CHARACTERS, "natural-wrap-mode",
+                     GTK_NATURAL_WRAP_NONE, "xalign", 0.0, NULL);
+    gtk_widget_add_css_class(title, "heading");
+    AdwToast *toast = g_object_new(ADW_TYPE_TOAST, "custom-title", title, NULL);
+    adw_toast_set_timeout(toast, MAX(adw_toast_get_timeout(toast),
+                                     g_utf8_strlen(text, -1) / CHARACTERS_READ_PER_SECOND));
     GtkWidget *overlay = gtk_widget_get_ancestor(widget, ADW_TYPE_TOAST_OVERLAY);
     adw_toast_overlay_add_toast(ADW_TOAST_OVERLAY(overlay), toast);
+    gtk_accessible_announce(GTK_ACCESSIBLE(overlay), text,
+                            GTK_ACCESSIBLE_ANNOUNCEMENT_PRIORITY_MEDIUM);
 }
 
 AdwAlertDialog *vs_question_new(const char *heading, const char *body, const char *accept_label,

@@ -8,10 +8,11 @@ static gboolean is_control(GtkWidget *widget)
         gtk_widget_get_ancestor(widget, ADW_TYPE_COMBO_ROW) ||
         GTK_IS_SPIN_BUTTON(gtk_widget_get_parent(widget)))
         return FALSE;
+    GtkAccessibleRole role = gtk_accessible_get_accessible_role(GTK_ACCESSIBLE(widget));
     return GTK_IS_BUTTON(widget) || GTK_IS_CHECK_BUTTON(widget) || GTK_IS_SCALE(widget) ||
            GTK_IS_ENTRY(widget) || GTK_IS_SPIN_BUTTON(widget) || GTK_IS_SWITCH(widget) ||
            GTK_IS_DROP_DOWN(widget) || GTK_IS_LIST_BASE(widget) || GTK_IS_PROGRESS_BAR(widget) ||
-           gtk_accessible_get_accessible_role(GTK_ACCESSIBLE(widget)) == GTK_ACCESSIBLE_ROLE_IMG;
+           role == GTK_ACCESSIBLE_ROLE_IMG || role == GTK_ACCESSIBLE_ROLE_SLIDER;
 }
 
 static gboolean has_name(GtkWidget *widget)
@@ -111,8 +112,16 @@ static void test_project(void)
     check_dialog("<Control>b", "Begin From");
     check_dialog("<Control><Shift>y", "the same bits");
     check_dialog("<Control>i", "A run from a cluster");
+    check_dialog("<Control>k", "becomes a finished run");
     vs_ui_press("<Control>2");
-    check_screen("Settings that differ");
+    check_screen("first, step 2");
+    vs_ui_press("<Control>3");
+    check_screen("The Queue Is Empty");
+    vs_ui_press("<Control>g");
+    check_screen("What Varies");
+    vs_ui_click("Add to Queue");
+    check_screen("Nothing Measured Yet");
+    check_screen("Waiting: 15");
     vs_ui_press("<Control>1");
     vs_ui_press("<Alt>3");
     check_screen("1 of 6");

@@ -1,5 +1,6 @@
 /* Steering, forking, comparing and replaying on the Train page, and what it shows of a run. */
 #include "app/project/run-pushes.h"
+#include "app/project/staging.h"
 #include "engine/base/file.h"
 #include "tests/ui/fixtures.h"
 #include "ui/charts/chart.h"
@@ -67,6 +68,14 @@ static int marked_step(VsMarkKind kind, const char *text)
     return -1;
 }
 
+static int count_marks(const char *text)
+{
+    int count = 0;
+    for (guint i = 0; i < first_plot()->marks->len; i++)
+        count += strstr(g_array_index(first_plot()->marks, VsMark, i).text, text) != NULL;
+    return count;
+}
+
 static void start_fork(const char *name)
 {
     vs_ui_type(vs_ui_named(vs_ui_front(), "name_row"), name);
@@ -107,7 +116,17 @@ static void test_slide_fork_compare_replay(void)
     g_assert_true(is_at("first", VS_PHASE_TRAINING));
     g_assert_cmpstr(selected()->parent->name, ==, "first");
     g_assert_cmpint(marked_step(VS_MARK_FORK, "Fork of “first”"), >=, changed);
-    slide("lambda_nce", 2, "Content weight 1 → 2");
+
+    /* A slider comes to rest after its run has gone out of view, and another is selected. */
+    vs_ui_drag_slider(vs_ui_named(vs_ui_window(), "lambda_nce"), 2);
+    vs_ui_press("<Control>3");
+    vs_ui_press("<Alt>Page_Up");
+    VS_WAIT_FOR_TEXT("Content weight");
+    g_assert_true(vs_ui_shows("Content weight 1 → 2"));
+    vs_ui_press("<Alt>Page_Down");
+    g_signal_emit_by_name(vs_ui_first(vs_ui_named(vs_ui_window(), "tree"), GTK_TYPE_LIST_VIEW),
+                          "activate", 1);
+    vs_ui_named(vs_ui_window(), "lambda_nce");
     train_on();
     vs_study_stop_training(vs_ui_study());
     VS_WAIT_UNTIL(is_at("first", VS_PHASE_STOPPED) && is_at("second", VS_PHASE_STOPPED));
@@ -118,6 +137,8 @@ static void test_slide_fork_compare_replay(void)
                                  "second\n2\n2\nFork of “first”"));
     g_assert_cmpuint(first_plot()->series->len, ==, 2);
     g_assert_cmpint(g_array_index(first_plot()->series, VsSeries, 1).style, ==, 1);
+    g_assert_cmpint(count_marks("Realism weight 1 → 0.4"), ==, 1);
+    g_assert_cmpint(marked_step(VS_MARK_CHANGE, "first, second · 1. "), ==, changed);
     VS_WAIT_FOR_TEXT("second, step ");
     g_autoptr(GPtrArray) pictures = vs_ui_all(vs_ui_window(), GTK_TYPE_PICTURE);
     g_assert_cmpuint(pictures->len, ==, 3);
@@ -141,6 +162,30 @@ static void test_replay_of_a_false_record(void)
     vs_ui_open(project);
     vs_ui_press("<Alt>2");
     replay("first-replay-1", VS_REPLAY_DIFFERENT);
+    vs_ui_close();
+}
+
+static void test_replay_under_way(void)
+{
+    const char *project = vs_fixture_project(vs_test_folder());
+    const char *folder = run_path(project, "first", ".");
+    vs_fixture_run(project, "first", 2);
+    vs_fixture_run(project, "other", 2);
+    g_autoptr(VsRunRecord) record = vs_run_record_read(folder, NULL);
+    vs_run_record_descend(record, folder, VS_ORIGIN_REPLAY, 0);
+    vs_run_record_change(record, 1, "lambda_gan", "3");
+    vs_run_record_change(record, 1, "lambda_nce", "2");
+    vs_run_record_change(record, 9, "lambda_gan", "4");
+    g_assert_true(vs_run_record_write(record, folder, NULL));
+    vs_ui_open(project);
+    vs_ui_press("<Alt>2");
+    vs_study_select_run(vs_ui_study(), "first");
+
+    VS_WAIT_FOR_TEXT("2. After step 9: Realism weight 3 → 4");
+    GtkEditable *entry = vs_ui_first(vs_ui_named(vs_ui_window(), "lambda_gan"), GTK_TYPE_ENTRY);
+    g_assert_cmpstr(gtk_editable_get_text(entry), ==, "3");
+    vs_ui_click("Compare");
+    VS_WAIT_FOR_TEXT("· 2 changes");
     vs_ui_close();
 }
 
@@ -198,6 +243,20 @@ static void test_steer_command_line(void)
     vs_ui_click("Resume");
     train_on();
     g_assert_nonnull(vs_study_training_run(vs_ui_study()));
+    vs_ui_click("Stop");
+    VS_WAIT_UNTIL(is_at("first", VS_PHASE_STOPPED));
+
+    /* Another program resumes it while a question of the window is open. */
+    g_autoptr(GSubprocess) rival = vs_harness_spawn((const char *const[]){
+        g_getenv("VERISIM"), "train", project, "--run", "first", "--resume", NULL});
+    VS_WAIT_UNTIL(is_at("first", VS_PHASE_TRAINING));
+    vs_study_train(vs_ui_study(), (VsTrainRequest){.run = "first", .resume = TRUE});
+    VS_WAIT_FOR_TEXT("Training Failed");
+    vs_ui_click("Close");
+    VS_WAIT_FOR_TEXT("another program");
+    vs_ui_click("Stop");
+    VS_WAIT_UNTIL(is_at("first", VS_PHASE_STOPPED));
+    g_assert_true(g_subprocess_wait(rival, NULL, NULL));
     vs_ui_close();
 }
 
@@ -285,16 +344,36 @@ static void test_measurements(void)
     vs_ui_press("h");
     VS_WAIT_FOR_TEXT("its hardest");
     VS_WAIT_UNTIL(blue_less_green(sheet, 0.08) < -150 && blue_less_green(sheet, 0.17) > 30);
+
+    /* Of figures by an earlier yardstick, only the best was measured again. */
+    VsTrackedPoint point = g_array_index(monitor->tracked, VsTrackedPoint, 0);
+    point.step = 2;
+    g_array_prepend_val(monitor->tracked, point);
+    monitor->yardstick_from = 5;
+    g_assert_true(vs_run_monitor_write(monitor, folder, NULL));
+    VS_WAIT_FOR_TEXT("Before step 5, “first” was measured with other frames");
+    g_assert_cmpuint(g_array_index(first_plot()->series, VsSeries, 0).points->len, ==, 1);
+
+    /* Another run of that name does not get this one's pictures. */
+    vs_ui_press("<Alt>1");
+    g_assert_true(vs_file_remove(vs_fixture_path(project, "runs/first"), NULL));
+    VS_WAIT_UNTIL(!selected());
+    vs_fixture_run(project, "first", 4);
+    g_assert_true(vs_file_remove(run_path(project, "first", "previews"), NULL));
+    VS_WAIT_UNTIL(is_at("first", VS_PHASE_FINISHED) && selected()->snapshot->previews->len == 0);
+    vs_ui_press("<Alt>2");
+    VS_WAIT_FOR_TEXT("No Preview Yet");
+    g_assert_cmpuint(vs_preview_sheet_count(VS_PREVIEW_SHEET(sheet)), ==, 0);
     vs_ui_close();
 }
 
-static void warn(const char *folder, int step)
+static void warn(const char *folder, int step, const char *setting)
 {
     g_autoptr(VsRunMonitor) monitor = vs_run_monitor_read(folder);
     g_array_set_size(monitor->warnings, 0);
     g_array_append_vals(monitor->warnings,
                         &(VsWarning){VS_TROUBLE_NEGATIVE, step, 0, g_strdup("Light & <dark> swap."),
-                                     g_strdup("lambda_ss"), g_strdup("10"), TRUE},
+                                     g_strdup(setting), g_strdup("10"), TRUE},
                         1);
     g_assert_true(vs_run_monitor_write(monitor, folder, NULL));
     VS_WAIT_FOR_TEXT("Light & <dark> swap.");
@@ -306,16 +385,18 @@ static void test_warning(void)
     vs_fixture_run(project, "done", 2);
     vs_ui_open(project);
     vs_ui_press("<Alt>2");
-    warn(run_path(project, "done", "."), 2);
+    warn(run_path(project, "done", "."), 2, "lambda_ss");
     vs_ui_click("Fork with Structure weight 10…");
     VS_WAIT_FOR_TEXT("Steps 2 → 3, Structure weight 5 → 10");
     adw_dialog_close(ADW_DIALOG(vs_ui_front()));
+    warn(run_path(project, "done", "."), 2, "seed");
+    VS_WAIT_UNTIL(!vs_ui_shows("Fork with"));
 
     vs_fixture_start_run("first", ENDLESS);
     train_on();
     vs_ui_click("Pause");
     VS_WAIT_FOR_TEXT("Paused at");
-    warn(run_path(project, "first", "."), 1);
+    warn(run_path(project, "first", "."), 1, "lambda_ss");
     vs_ui_click("Set Structure weight to 10");
     VS_WAIT_FOR_TEXT("Structure weight is now 10");
     g_assert_true(vs_ui_shows("Structure weight 5 → 10"));
@@ -352,6 +433,11 @@ static void test_run_folder_and_curves(void)
     VS_WAIT_FOR_TEXT("curves.csv");
     g_autoptr(GBytes) table = read_bytes(vs_fixture_path(folder, "curves.csv"));
     g_assert_nonnull(strstr(g_bytes_get_data(table, NULL), "\nfar,5,"));
+    vs_ui_click("Dismiss");
+    vs_train_page_export(page, VS_CURVES_TENSORBOARD, vs_fixture_path(folder, "logs"));
+    VS_WAIT_FOR_TEXT("/logs\n");
+    g_auto(GStrv) events = vs_folder_names(vs_fixture_path(folder, "logs/far"));
+    g_assert_true(g_str_has_prefix(events[0], "events.out.tfevents."));
     vs_train_page_export_record(GTK_WIDGET(page), folder);
     VS_WAIT_UNTIL(vs_run_exists(vs_fixture_path(folder, "far-record")));
     vs_ui_close();
@@ -384,6 +470,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/workbench/slide-fork-compare-replay", test_slide_fork_compare_replay);
     g_test_add_func("/workbench/replay-of-a-false-record", test_replay_of_a_false_record);
+    g_test_add_func("/workbench/replay-under-way", test_replay_under_way);
     g_test_add_func("/workbench/steer-command-line", test_steer_command_line);
     g_test_add_func("/workbench/fork-from-the-past", test_fork_from_the_past);
     g_test_add_func("/workbench/measurements", test_measurements);

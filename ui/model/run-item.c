@@ -59,6 +59,9 @@ static gboolean has_its_wish(const VsRunItem *self)
 {
     if (!is_held(self->snapshot))
         return !self->job;
+    /* Another process may take the run before its folder was seen at rest. */
+    if (self->wish == VS_WISH_STOP)
+        return !self->job && self->snapshot->steps_done > self->left_at;
     return self->wish == (self->snapshot->state == VS_RUN_PAUSED ? VS_WISH_PAUSE : VS_WISH_TRAIN);
 }
 

@@ -19,6 +19,7 @@ struct _VsRunItem {
     VsRunSnapshot *snapshot; /* NULL until its folder has been seen */
     VsJob *job;              /* while this window trains it */
     VsRunWish wish;          /* until the folder shows that it has come true */
+    int left_at;             /* with VS_WISH_STOP and no job: later steps are another's */
     GPtrArray *notes;        /* what its last job had to say, newest first */
 
     VsLineage lineage;

@@ -163,6 +163,7 @@ static void on_trained(gpointer owner, VsJob *job)
     g_autoptr(VsStudy) self = g_object_ref(owner); /* a listener may close the project */
     VsRunItem *item = g_object_get_data(G_OBJECT(job), RUN_KEY);
     item->wish = VS_WISH_STOP;
+    item->left_at = vs_train_job_result(job)->steps_done;
     refresh_runs(self);
     const GError *error = vs_job_was_cancelled(job) ? NULL : vs_job_error(job);
     g_signal_emit(self, signals[TRAINING_ENDED], 0, error ? error->message : NULL);
@@ -453,6 +454,7 @@ void vs_study_steer(VsStudy *self, VsRunItem *item, VsRunWish wish)
                                        [VS_WISH_PAUSE] = VS_ACTION_PAUSE,
                                        [VS_WISH_STOP] = VS_ACTION_STOP};
     item->wish = wish;
+    item->left_at = G_MAXINT;
     if (!item->job)
         vs_remote_act(remote_of(self, item), actions[wish]);
     else if (wish == VS_WISH_STOP)

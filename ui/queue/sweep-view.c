@@ -96,17 +96,17 @@ static void list_sweeps(VsSweepView *self)
     gboolean same = listed == g_strv_length((GStrv)sweeps);
     for (guint i = 0; same && i < listed; i++)
         same = g_str_equal(sweeps[i], gtk_string_list_get_string(self->names, i));
-    if (!same && !self->wanted)
-        self->wanted = g_strdup(chosen_name(self));
+    g_autofree char *chosen = g_strdup(chosen_name(self));
+    if (self->wanted && g_strv_contains(sweeps, self->wanted)) {
+        g_free(chosen);
+        chosen = g_steal_pointer(&self->wanted);
+    }
     self->listing = TRUE;
     if (!same)
         gtk_string_list_splice(self->names, 0, listed, sweeps);
-    for (guint i = 0; self->wanted && sweeps[i]; i++) {
-        if (g_str_equal(sweeps[i], self->wanted)) {
+    for (guint i = 0; sweeps[i]; i++)
+        if (g_strcmp0(sweeps[i], chosen) == 0)
             gtk_drop_down_set_selected(self->chooser, i);
-            g_clear_pointer(&self->wanted, g_free);
-        }
-    }
     self->listing = FALSE;
 }
 

@@ -162,15 +162,14 @@ void vs_curve_view_show(VsCurveView *self, const GPtrArray *runs)
         return;
     g_ptr_array_set_size(self->runs, 0);
     g_array_unref(self->marks);
-    self->marks = vs_marks_new();
+    self->marks = vs_runs_marks(runs);
     g_autoptr(GString) subject = g_string_new(NULL);
     g_autoptr(GArray) previews = g_array_new(FALSE, FALSE, sizeof(int));
     for (guint i = 0; i < runs->len; i++) {
         VsRunSnapshot *run = runs->pdata[i];
         g_ptr_array_add(self->runs, vs_run_snapshot_ref(run));
-        vs_run_add_marks(run, runs->len > 1 ? (int)i : VS_NO_STYLE, self->marks);
         vs_run_add_preview_steps(run, previews);
-        g_string_append_printf(subject, "%s/", run->name);
+        g_string_append_printf(subject, "%s/%s/", run->name, run->record->lineage.id);
     }
     vs_timeline_show(self->timeline, subject->str, vs_runs_steps(runs), self->marks, previews);
     show_charts(self);

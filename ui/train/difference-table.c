@@ -58,7 +58,7 @@ static char *course_text(const VsRunSnapshot *run)
 {
     g_autofree char *origin = vs_origin_text(&run->record->lineage);
     GString *text = g_string_new(origin);
-    guint count = run->changes->len;
+    guint count = vs_run_count_changes(run);
     if (count > 0)
         vs_append_part(text, g_dngettext(GETTEXT_PACKAGE, "%u change", "%u changes", count), count);
     return g_string_free(text, FALSE);

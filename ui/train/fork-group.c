@@ -43,10 +43,8 @@ int vs_fork_group_step(VsForkGroup *self)
 
 VsSettings *vs_fork_group_inherited(VsForkGroup *self)
 {
-    /* The curves lag behind the changes, but a replay's record runs ahead of it. */
-    gboolean replays = self->parent->lineage.origin == VS_ORIGIN_REPLAY;
-    return vs_run_settings_at(newest(self)->record,
-                              replays ? vs_fork_group_step(self) : chosen_step(self));
+    return vs_fork_group_is_now(self) ? vs_run_present_settings(newest(self))
+                                      : vs_run_settings_at(newest(self)->record, chosen_step(self));
 }
 
 VsSettings *vs_fork_group_proposed(VsForkGroup *self)

@@ -14,7 +14,7 @@ enum { MOST_COLUMNS = 6, LEAST_HEIGHT = 100, GAP = 6 };
 struct _VsFrameRow {
     GtkGrid parent_instance;
     GCancellable *loading;
-    char *wanted; /* the paths of all that is shown or being read */
+    char *wanted; /* the runs and paths of all that is shown or being read */
 };
 
 G_DEFINE_FINAL_TYPE(VsFrameRow, vs_frame_row, GTK_TYPE_GRID)
@@ -129,7 +129,8 @@ void vs_frame_row_show(VsFrameRow *self, const GPtrArray *runs, guint frame, int
             cell.path = g_strdup(preview->paths[frame]);
             cell.step = preview->step;
         }
-        g_string_append_printf(wanted, "%s\n", cell.path ? cell.path : cell.name);
+        g_string_append_printf(wanted, "%s %s\n", run->record->lineage.id,
+                               cell.path ? cell.path : cell.name);
         g_array_append_val(cells, cell);
     }
     if (!g_set_str(&self->wanted, wanted->str))

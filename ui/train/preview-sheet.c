@@ -15,8 +15,8 @@ struct _VsPreviewSheet {
     GtkWidget parent_instance;
     GPtrArray *rows[N_ROWS]; /* GdkTexture */
     GCancellable *loading;
-    char *run_folder;
-    int step; /* of the preview that is shown or being read */
+    char *run_folder, *run_id; /* a folder may be removed and trained anew */
+    int step;                  /* of the preview that is shown or being read */
     char *term;
     int push_step;
 };
@@ -141,6 +141,7 @@ static void vs_preview_sheet_dispose(GObject *object)
     VsPreviewSheet *self = VS_PREVIEW_SHEET(object);
     vs_work_cancel(&self->loading);
     g_clear_pointer(&self->run_folder, g_free);
+    g_clear_pointer(&self->run_id, g_free);
     g_clear_pointer(&self->term, g_free);
     for (int row = 0; row < N_ROWS; row++)
         g_clear_pointer(&self->rows[row], g_ptr_array_unref);
@@ -179,14 +180,15 @@ static void load(VsPreviewSheet *self, GStrv sources, GStrv translations)
 
 void vs_preview_sheet_show(VsPreviewSheet *self, const VsRunSnapshot *run, int latest_step)
 {
-    if (g_set_str(&self->run_folder, run ? run->folder : NULL)) {
+    const VsPreview *preview = run ? vs_run_snapshot_preview(run, latest_step) : NULL;
+    gboolean is_other = g_set_str(&self->run_id, preview ? run->record->lineage.id : NULL);
+    if (g_set_str(&self->run_folder, preview ? run->folder : NULL) || is_other) {
         vs_work_cancel(&self->loading);
         for (int row = 0; row < N_ROWS; row++)
             g_ptr_array_set_size(self->rows[row], 0);
         self->step = 0;
         gtk_widget_queue_draw(GTK_WIDGET(self));
     }
-    const VsPreview *preview = run ? vs_run_snapshot_preview(run, latest_step) : NULL;
     if (preview && preview->step != self->step) {
         self->step = preview->step;
         load(self, run->preview_sources, preview->paths);

@@ -94,19 +94,70 @@ static int compare_marks(gconstpointer first, gconstpointer second)
     return ((const VsMark *)first)->step - ((const VsMark *)second)->step;
 }
 
-void vs_run_add_marks(const VsRunSnapshot *run, int style, GArray *marks)
+static VsMark *find_same_change(GArray *marks, const VsMark *change)
 {
-    guint first = marks->len;
-    add_checkpoints(run, style == VS_NO_STYLE, marks);
+    for (guint i = 0; change->kind == VS_MARK_CHANGE && i < marks->len; i++) {
+        VsMark *mark = &g_array_index(marks, VsMark, i);
+        if (mark->step == change->step && mark->number == change->number &&
+            g_str_equal(mark->label, change->label))
+            return mark;
+    }
+    return NULL;
+}
+
+/* A change that runs have in common, as forks and replays do, is marked once, in no run's style. */
+static void merge_marks(GArray *marks, const GArray *own, const char *name, int style)
+{
+    for (guint i = 0; i < own->len; i++) {
+        VsMark mark = g_array_index(own, VsMark, i);
+        VsMark *same = find_same_change(marks, &mark);
+        if (same) {
+            g_autofree char *text = same->text;
+            same->text = g_strdup_printf("%s, %s", name, text);
+            same->style = VS_NO_STYLE;
+            continue;
+        }
+        mark.style = style;
+        mark.label = g_strdup(mark.label);
+        mark.text = g_strdup_printf("%s · %s", name, mark.text);
+        g_array_append_val(marks, mark);
+    }
+}
+
+static GArray *marks_of(const VsRunSnapshot *run, gboolean all_checkpoints)
+{
+    GArray *marks = vs_marks_new();
+    add_checkpoints(run, all_checkpoints, marks);
     add_fork(&run->record->lineage, marks);
     add_changes(run->record, marks);
-    for (guint i = first; style != VS_NO_STYLE && i < marks->len; i++) {
-        VsMark *mark = &g_array_index(marks, VsMark, i);
-        g_autofree char *text = mark->text;
-        mark->text = g_strdup_printf("%s · %s", run->name, text);
-        mark->style = style;
+    return marks;
+}
+
+GArray *vs_runs_marks(const GPtrArray *runs)
+{
+    GArray *marks = runs->len == 1 ? marks_of(runs->pdata[0], TRUE) : vs_marks_new();
+    /* From the last, since each puts its name in front. */
+    for (guint i = runs->len; runs->len > 1 && i-- > 0;) {
+        const VsRunSnapshot *run = runs->pdata[i];
+        g_autoptr(GArray) own = marks_of(run, FALSE);
+        merge_marks(marks, own, run->name, (int)i);
     }
     g_array_sort(marks, compare_marks);
+    return marks;
+}
+
+guint vs_run_count_changes(const VsRunSnapshot *run)
+{
+    g_autoptr(GArray) marks = vs_marks_new();
+    add_changes(run->record, marks);
+    return marks->len;
+}
+
+/* The curves lag behind the changes, but a replay's record runs ahead of it. */
+VsSettings *vs_run_present_settings(const VsRunSnapshot *run)
+{
+    gboolean replays = run->record->lineage.origin == VS_ORIGIN_REPLAY;
+    return vs_run_settings_at(run->record, replays ? run->steps_done : G_MAXINT);
 }
 
 void vs_run_add_preview_steps(const VsRunSnapshot *run, GArray *steps)

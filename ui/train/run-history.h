@@ -5,8 +5,13 @@
 #include "app/project/run-watch.h"
 #include "ui/charts/marks.h"
 
-/* With a style, the run is one of several: its marks name it, and leave out plain checkpoints. */
-void vs_run_add_marks(const VsRunSnapshot *run, int style, GArray *marks);
+/* `runs` holds VsRunSnapshot, whose places there are their styles. The marks of several name their
+ * runs, and leave out plain checkpoints. */
+GArray *vs_runs_marks(const GPtrArray *runs);
+/* The number of its last change. */
+guint vs_run_count_changes(const VsRunSnapshot *run);
+/* Those of its next step. */
+VsSettings *vs_run_present_settings(const VsRunSnapshot *run);
 /* Adds the steps of its previews, as int. */
 void vs_run_add_preview_steps(const VsRunSnapshot *run, GArray *steps);
 /* A line for its fork and for each change and warning, newest first. */

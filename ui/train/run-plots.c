@@ -88,6 +88,11 @@ static gboolean is_comparable(Board *board, const VsRunSnapshot *run)
     return TRUE;
 }
 
+static gboolean is_outdated(const VsRunMonitor *monitor, const VsTrackedPoint *point)
+{
+    return point->step < monitor->yardstick_from && point->step != monitor->best_step;
+}
+
 static void add_figure(Board *board, const VsRunSnapshot *run, guint style, VsTracked figure)
 {
     const GArray *tracked = run->measured->monitor->tracked;
@@ -97,7 +102,7 @@ static void add_figure(Board *board, const VsRunSnapshot *run, guint style, VsTr
     VsPlot *plot = NULL;
     for (guint i = 0; i < tracked->len; i++) {
         const VsTrackedPoint *point = &g_array_index(tracked, VsTrackedPoint, i);
-        if (!isfinite(point->figures[figure]))
+        if (!isfinite(point->figures[figure]) || is_outdated(run->measured->monitor, point))
             continue;
         plot = plot ? plot : add_series(board, title, run->name, style);
         plot->percent = figure <= VS_TRACKED_MIOU;
@@ -119,6 +124,15 @@ static void add_tracked(Board *board, const VsRunSnapshot *run, guint style)
     }
     if (!is_comparable(board, run))
         return;
+    for (guint i = 0; i < monitor->tracked->len; i++) {
+        if (is_outdated(monitor, &g_array_index(monitor->tracked, VsTrackedPoint, i))) {
+            vs_append_part(board->note,
+                           _("Before step %d, “%s” was measured with other frames or another "
+                             "segmenter, which is left out"),
+                           monitor->yardstick_from, run->name);
+            break;
+        }
+    }
     for (VsTracked figure = 0; figure < VS_TRACKED_COUNT; figure++)
         add_figure(board, run, style, figure);
 }

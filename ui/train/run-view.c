@@ -267,7 +267,7 @@ static void renew_action(VS_ACTION_ARGUMENTS)
 
 static void on_change_requested(VsRunView *self, const char *setting, const char *value)
 {
-    vs_study_change(self->study, shown_run(self), setting, value);
+    vs_study_change(self->study, vs_tuning_panel_run(self->tuning), setting, value);
 }
 
 /* A fork begins from before the trouble, if a checkpoint of that time is left. */

@@ -154,6 +154,8 @@ void vs_train_page_export_record(GtkWidget *page, const char *location)
 void vs_train_page_export(VsTrainPage *self, VsCurveFormat format, const char *path)
 {
     g_autoptr(GPtrArray) runs = shown_runs(self);
+    if (runs->len == 0) /* gone while the user chose; the job would take that for all runs */
+        return;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (guint i = 0; i < runs->len; i++)
         g_strv_builder_add(builder, ((VsRunSnapshot *)runs->pdata[i])->name);

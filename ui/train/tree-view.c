@@ -82,6 +82,13 @@ static void on_clicked(Row *row)
     pick(row->tree, gtk_list_item_get_item(row->place));
 }
 
+static void on_activated(VsTreeView *self, guint position)
+{
+    g_autoptr(VsRunItem) item =
+        g_list_model_get_item(G_LIST_MODEL(vs_study_runs(self->study)), position);
+    pick(self, item);
+}
+
 static void set_up_row(VsTreeView *self, GtkListItem *place)
 {
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(VS_RESOURCE("tree-row.ui"));
@@ -145,6 +152,7 @@ static void vs_tree_view_init(VsTreeView *self)
     g_signal_connect_object(factory, "bind", G_CALLBACK(bind_row), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(factory, "unbind", G_CALLBACK(unbind_row), self, G_CONNECT_SWAPPED);
     self->list = GTK_LIST_VIEW(gtk_list_view_new(NULL, factory));
+    g_signal_connect_swapped(self->list, "activate", G_CALLBACK(on_activated), self);
     gtk_widget_add_css_class(GTK_WIDGET(self->list), "navigation-sidebar");
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->list), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _("Runs"), -1);

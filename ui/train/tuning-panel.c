@@ -69,6 +69,7 @@ static char *settings_text(const VsSettings *settings)
 void vs_tuning_panel_show(VsTuningPanel *self, VsRunItem *item)
 {
     const VsRunSnapshot *run = vs_run_item_trained(item);
+    g_autoptr(VsSettings) settings = run ? vs_run_present_settings(run) : NULL;
     gboolean steerable = vs_run_item_is_live(item);
     gboolean start_afresh = g_set_object(&self->item, item) || steerable != self->steerable ||
                             item->failed_orders != self->failed_orders;
@@ -82,7 +83,7 @@ void vs_tuning_panel_show(VsTuningPanel *self, VsRunItem *item)
         if (!run)
             continue;
         const char *setting = gtk_widget_get_name(row);
-        vs_slider_row_follow(VS_SLIDER_ROW(row), run->settings, steerable);
+        vs_slider_row_follow(VS_SLIDER_ROW(row), settings, steerable);
         vs_slider_row_show_share(VS_SLIDER_ROW(row), vs_run_share_of_weight(run, setting));
         vs_widget_set_style(row, "alarm", is_advised(run, setting));
     }
@@ -94,10 +95,15 @@ void vs_tuning_panel_show(VsTuningPanel *self, VsRunItem *item)
                                       "fork it."));
     g_autofree char *changes = run ? vs_run_history_text(run) : NULL;
     g_autofree char *notes = notes_text(item);
-    g_autofree char *all_settings = settings_text(run ? run->settings : NULL);
+    g_autofree char *all_settings = settings_text(settings);
     vs_label_show(self->changes, changes);
     vs_label_show(self->notes, notes);
     vs_label_show(self->all_settings, all_settings);
+}
+
+VsRunItem *vs_tuning_panel_run(VsTuningPanel *self)
+{
+    return self->item;
 }
 
 static void vs_tuning_panel_dispose(GObject *object)

@@ -11,3 +11,6 @@
 G_DECLARE_FINAL_TYPE(VsTuningPanel, vs_tuning_panel, VS, TUNING_PANEL, GtkBox)
 
 void vs_tuning_panel_show(VsTuningPanel *self, VsRunItem *item);
+/* The run that was shown last, which a requested change is for. Another may be selected by the time
+ * that a slider comes to rest. */
+VsRunItem *vs_tuning_panel_run(VsTuningPanel *self);

@@ -4,6 +4,7 @@
 
 #include "app/jobs/train-settings.h"
 #include "ui/shortcuts.h"
+#include "ui/train/run-history.h"
 #include "ui/widgets.h"
 #include "ui/wording.h"
 
@@ -41,9 +42,11 @@ void vs_warning_banner_show(VsWarningBanner *self, VsRunItem *item, VsTrouble tr
         return;
     vs_label_show(self->message, warning->message);
 
-    gboolean advises = warning->setting && warning->suggested &&
-                       vs_fork_may_change(run->settings, warning->setting);
-    gboolean followed = advises && is_followed(warning, run->settings);
+    g_autoptr(VsSettings) settings = vs_run_present_settings(run);
+    /* Another seed helps only from the first step: a fork keeps the weights that went wrong. */
+    gboolean advises =
+        vs_fork_may_change(settings, warning->setting) && !g_str_equal(warning->setting, "seed");
+    gboolean followed = advises && is_followed(warning, settings);
     vs_button_offer(GTK_WIDGET(self), GTK_WIDGET(self->advice_button), advises && !followed, TRUE);
     vs_label_show(self->done, NULL);
     if (!advises)
@@ -57,7 +60,7 @@ void vs_warning_banner_show(VsWarningBanner *self, VsRunItem *item, VsTrouble tr
     gtk_button_set_label(self->advice_button, offer);
     if (followed)
         vs_label_printf(self->done, _("%s is now %s"), title,
-                        vs_settings_text(run->settings, warning->setting));
+                        vs_settings_text(settings, warning->setting));
 }
 
 static void follow_action(VS_ACTION_ARGUMENTS)

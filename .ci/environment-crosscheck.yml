@@ -24,6 +24,10 @@ dependencies:
   - transformers
   - scikit-learn
   - statsmodels
+  # For requirements-crosscheck.txt.
+  - pip
+  - py-opencv=*=headless*
+  - scikit-image
   # The review page's browser. Firefox's package does not name the libraries that it needs.
   - firefox
   - geckodriver

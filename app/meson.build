@@ -30,6 +30,7 @@ run_sources = files(
   'project/thinning.c',
 )
 subdir('annotate')
+subdir('corrupt')
 subdir('distortion')
 subdir('evaluate')
 subdir('export')

@@ -1,4 +1,5 @@
 subdir('base')
+subdir('corrupt')
 subdir('media')
 subdir('simulate')
 subdir('metrics')

@@ -36,6 +36,7 @@ extern const VsCommand vs_add_command, vs_convert_command, vs_doctor_command, vs
     vs_simulate_command, vs_train_command, vs_translate_command;
 
 extern const VsCommand vs_distortion_command, vs_edits_command, vs_propose_command;
+extern const VsCommand vs_corrupt_command;
 extern const VsCommand vs_evaluate_command, vs_segment_command, vs_weights_command;
 
 extern const VsCommand vs_curves_command, vs_record_command, vs_runs_command, vs_steer_command;

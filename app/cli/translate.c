@@ -1,6 +1,6 @@
 #include "app/jobs/translate.h"
 
-#include "app/cli/content.h"
+#include "app/cli/skipped.h"
 #include "app/cli/terminal.h"
 #include "app/cli/video.h"
 #include "engine/base/file.h"
@@ -20,8 +20,6 @@ static const GOptionEntry options[] = {
 
 static void describe(VsCall *call, const VsTranslateResult *result)
 {
-    guint count = result->skipped->len;
-
     json_object_set_int_member(call->json, "images", result->images);
     json_object_set_double_member(call->json, "seconds_per_image", result->seconds_per_image);
     vs_put_path(call->json, "out", out);
@@ -30,17 +28,7 @@ static void describe(VsCall *call, const VsTranslateResult *result)
                        "Translated %u pictures into %s, at %.3g s each", result->images),
            result->images, vs_file_label(out), result->seconds_per_image);
     vs_tell_fates(call, result->fates, TRUE);
-    if (count > 0)
-        vs_say(call,
-               g_dngettext(GETTEXT_PACKAGE,
-                           "  %u file was skipped:", "  %u files were skipped:", count),
-               count);
-
-    JsonArray *skipped = vs_json_add_array(call->json, "skipped");
-    for (guint i = 0; i < count; i++) {
-        const VsSkippedFile *file = result->skipped->pdata[i];
-        vs_tell_problem(call, skipped, file->path, NULL, file->cause);
-    }
+    vs_tell_skipped(call, result->skipped);
 }
 
 static gboolean run(VsCall *call, GError **error)

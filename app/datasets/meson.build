@@ -17,6 +17,7 @@ datasets_lib = static_library(
     'class-files.c',
     'classes.c',
     'coco.c',
+    'companions.c',
     'dataset.c',
     'finder.c',
     'frames.c',

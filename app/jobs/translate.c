@@ -1,6 +1,5 @@
 #include "app/jobs/translate.h"
 
-#include "app/datasets/paths.h"
 #include "app/jobs/job-private.h"
 #include "app/jobs/model.h"
 #include "app/jobs/teamwork.h"
@@ -26,35 +25,6 @@ typedef struct {
     GError **unread; /* one for each frame */
 } Batch;
 
-static char *output_path(const char *out, const VsFrame *frame)
-{
-    return g_strconcat(out, "/", frame->name, ".png", NULL);
-}
-
-static gboolean check_out(const Translate *translate, const GPtrArray *frames, GError **error)
-{
-    g_autofree char *out = vs_path_real(translate->out);
-    gboolean whole_folder = g_file_test(translate->input, G_FILE_TEST_IS_DIR);
-
-    for (guint i = 0; i < frames->len; i++) {
-        const VsFrame *frame = frames->pdata[i];
-        g_autofree char *path = output_path(translate->out, frame);
-        g_autofree char *folder = g_path_get_dirname(frame->image_path);
-        g_autofree char *real_folder = vs_path_real(folder);
-
-        if (whole_folder && g_str_equal(out, real_folder))
-            return vs_fail(error, VS_ERROR_BAD_INPUT,
-                           _("%s holds the originals, and nothing is written among them; name "
-                             "another folder"),
-                           vs_file_label(translate->out));
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            return vs_fail(error, VS_ERROR_BAD_INPUT,
-                           _("%s exists, and is never overwritten; name another folder"),
-                           vs_file_label(path));
-    }
-    return TRUE;
-}
-
 static gboolean translate_frame(guint index, gpointer data, GError **error)
 {
     const Batch *batch = data;
@@ -64,27 +34,12 @@ static gboolean translate_frame(guint index, gpointer data, GError **error)
     if (!source)
         return TRUE;
 
-    g_autofree char *path = output_path(batch->out, frame);
+    g_autofree char *path = vs_batch_output_path(batch->out, frame);
     g_autoptr(VsImage) result = vs_model_translate(batch->model, source, error);
     if (!result)
         vs_file_blame(frame->image_path, error);
     return result && vs_file_make_folder(batch->out, error) &&
            vs_image_write_synthetic(result, NULL, path, error);
-}
-
-static void skip(VsTranslateResult *result, const char *path, const char *cause)
-{
-    VsSkippedFile *file = g_new(VsSkippedFile, 1);
-
-    *file = (VsSkippedFile){g_strdup(path), g_strdup(cause)};
-    g_ptr_array_add(result->skipped, file);
-}
-
-static void free_skipped(gpointer file)
-{
-    g_free(((VsSkippedFile *)file)->path);
-    g_free(((VsSkippedFile *)file)->cause);
-    g_free(file);
 }
 
 /* A doubt about a video skips nothing. */
@@ -94,28 +49,13 @@ static void skip_problems(VsJob *job, VsTranslateResult *result, const GPtrArray
         const VsProblem *problem = problems->pdata[i];
         if (problem->kind == VS_PROBLEM_OUT_OF_BODY)
             vs_job_note(job, "%s: %s", vs_file_label(problem->path), problem->cause);
-        else
-            skip(result, problem->path, problem->cause);
     }
+    vs_skipped_add_problems(result->skipped, problems);
 }
 
 static double seconds_each(gint64 start, guint count)
 {
     return (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC / count;
-}
-
-static void count_outcomes(VsJob *job, VsTranslateResult *result, const VsDataset *dataset,
-                           GError **unread)
-{
-    for (guint i = 0; i < dataset->frames->len; i++) {
-        const char *path = ((VsFrame *)dataset->frames->pdata[i])->image_path;
-        if (unread[i])
-            skip(result, path, vs_file_cause(path, unread[i]));
-        else
-            result->images++;
-        g_clear_error(&unread[i]);
-    }
-    skip_problems(job, result, dataset->problems);
 }
 
 /* Hashing a model takes as long as a GPU needs for many pictures, so one process goes without. */
@@ -158,7 +98,7 @@ static gboolean translate_pictures(VsJob *job, Translate *translate, VsModel *mo
             vs_file_label(translate->input));
 
     /* The last check also keeps every rank from writing until all have looked. */
-    if (!dataset || !check_out(translate, dataset->frames, error) ||
+    if (!dataset || !vs_batch_check_out(translate->input, translate->out, dataset->frames, error) ||
         !vs_team_check_same_frames(team, dataset->frames, error))
         return FALSE;
 
@@ -170,7 +110,7 @@ static gboolean translate_pictures(VsJob *job, Translate *translate, VsModel *mo
     gboolean done = vs_job_spread(job, team, &items, error) &&
                     vs_team_pool_causes(team, unread, items.count, error);
 
-    count_outcomes(job, result, dataset, unread);
+    result->images = vs_skipped_add_unread(result->skipped, dataset, unread);
     if (!done)
         return FALSE;
     if (result->images == 0) {
@@ -221,7 +161,7 @@ VsJob *vs_translate_job_new(VsEngine *engine, const char *model, const char *inp
                              .input = g_strdup(input),
                              .out = g_strdup(out),
                              .native = native,
-                             .result.skipped = g_ptr_array_new_with_free_func(free_skipped)};
+                             .result.skipped = vs_skipped_new()};
     return vs_job_new(&kind, translate);
 }
 

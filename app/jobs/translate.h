@@ -5,6 +5,7 @@
 
 #include "app/jobs/engine.h"
 #include "app/jobs/job.h"
+#include "app/jobs/picture-batch.h"
 #include "app/video/frame-source.h"
 
 /* `model` is a run folder or a weight file. `native` is as for vs_translator_new(). No file in
@@ -13,11 +14,6 @@ VsJob *vs_translate_job_new(VsEngine *engine, const char *model, const char *inp
                             gboolean native);
 /* Before it starts: which frames of videos it takes, instead of all. Pictures are then refused. */
 void vs_translate_job_select(VsJob *job, const VsSelection *selection);
-
-typedef struct {
-    char *path;
-    char *cause; /* a phrase, without the file's name */
-} VsSkippedFile;
 
 typedef struct {
     guint images;

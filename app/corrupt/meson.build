@@ -1,0 +1,1 @@
+corrupt_sources = files('labelled.c', 'record.c')

@@ -16,6 +16,7 @@ cli = executable(
     'evaluate.c',
     'export.c',
     'figures.c',
+    'fly-options.c',
     'frames.c',
     'import.c',
     'inspect.c',

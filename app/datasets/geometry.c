@@ -31,15 +31,12 @@ static GHashTable *read_poses(VsSurvey *survey, const char *path, const char *mo
 {
     g_auto(GStrv) lines = read_lines(survey, path);
     g_auto(GStrv) more = more_path ? read_lines(survey, more_path) : NULL;
-    guint bad = 0;
+    VsBadPoses bad = {0};
     GHashTable *poses = lines ? vs_poses_parse(lines, more, style, &bad)
                               : g_hash_table_new(g_str_hash, g_str_equal);
 
-    if (bad)
-        complain(survey, path,
-                 g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u line is no pose",
-                                             "%u lines are no poses", bad),
-                                 bad));
+    if (bad.count)
+        complain(survey, path, vs_bad_poses_describe(&bad));
     return poses;
 }
 

@@ -29,6 +29,7 @@ datasets_lib = static_library(
     'label.c',
     'labelme.c',
     'layout.c',
+    'lens-file.c',
     'look.c',
     'manifest-in.c',
     'mask-places.c',

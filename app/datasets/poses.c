@@ -1,7 +1,10 @@
 #include "app/datasets/poses.h"
 
 #include "app/datasets/names.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 enum { QUATERNION_NUMBERS = 7, FRAME_COLUMN = QUATERNION_NUMBERS, NOWHERE = -1 };
@@ -68,17 +71,30 @@ GArray *vs_numbers_parse(GStrv lines)
     return g_steal_pointer(&numbers);
 }
 
-/* The bottom row of zeros shows which way a file really runs, whatever its dataset's page says. */
-static void from_matrix(const GPtrArray *cells, double *pose)
+/* Whether a 4x4 matrix from the cell `first` has its row of zeros where columns would put it. */
+static gboolean fits_columns(const GPtrArray *cells, int first)
 {
-    gboolean by_columns =
-        number_at(cells, 3) == 0 && number_at(cells, 7) == 0 && number_at(cells, 11) == 0;
-
-    for (int i = 0; i < VS_POSE_NUMBERS; i++)
-        pose[i] = cells->len == 16 ? number_at(cells, by_columns ? i % 4 * 4 + i / 4 : i) : NAN;
+    return number_at(cells, first + 3) == 0 && number_at(cells, first + 7) == 0 &&
+           number_at(cells, first + 11) == 0;
 }
 
-static void from_quaternion(const GPtrArray *cells, const int *columns, double *pose)
+/* These give why the cells are no pose, or NULL. */
+static const char *from_matrix(const GPtrArray *cells, int first, guint count, gboolean by_columns,
+                               double *pose)
+{
+    double matrix[16] = {[15] = 1};
+
+    if (cells->len != first + count)
+        return _("it has too few or too many numbers");
+    for (int i = 0; i < (int)count; i++)
+        matrix[i] = number_at(cells, first + (by_columns ? i % 4 * 4 + i / 4 : i));
+    memcpy(pose, matrix, VS_POSE_NUMBERS * sizeof *pose);
+    return fabs(matrix[12]) + fabs(matrix[13]) + fabs(matrix[14]) + fabs(matrix[15] - 1) < 1e-3
+               ? NULL
+               : _("its matrix is not rigid, since its last row is not 0 0 0 1");
+}
+
+static const char *from_quaternion(const GPtrArray *cells, const int *columns, double *pose)
 {
     double n[QUATERNION_NUMBERS];
 
@@ -94,20 +110,29 @@ static void from_quaternion(const GPtrArray *cells, const int *columns, double *
     };
 
     memcpy(pose, rows, sizeof rows);
+    return fabs(norm - 1) >= 0.1 ? _("it is not rigid, since its quaternion is not of length 1")
+                                 : NULL;
 }
 
-static gboolean is_rigid(const double *pose)
+static const char *find_flaw(const double *pose)
 {
+    double volume = 0;
+
+    for (int i = 0; i < VS_POSE_NUMBERS; i++)
+        if (!isfinite(pose[i]))
+            return _("a number is missing or not finite");
     for (gsize a = 0; a < 3; a++) {
+        gsize next = (a + 1) % 3, last = (a + 2) % 3;
+
         for (gsize b = 0; b < 3; b++) {
             const double *p = pose + 4 * a, *q = pose + 4 * b;
 
-            if (!(fabs(p[0] * q[0] + p[1] * q[1] + p[2] * q[2] - (a == b)) < 0.02) ||
-                !isfinite(p[3]))
-                return FALSE;
+            if (!(fabs(p[0] * q[0] + p[1] * q[1] + p[2] * q[2] - (a == b)) < 0.02))
+                return _("its matrix is not rigid, since it scales or shears");
         }
+        volume += pose[a] * (pose[4 + next] * pose[8 + last] - pose[4 + last] * pose[8 + next]);
     }
-    return TRUE;
+    return volume > 0 ? NULL : _("its matrix is not rigid, since it mirrors");
 }
 
 static void read_header(const GPtrArray *cells, int *columns)
@@ -130,22 +155,40 @@ static void read_header(const GPtrArray *cells, int *columns)
     }
 }
 
-static gboolean read_pose(const GPtrArray *cells, const int *columns, VsPoseStyle style,
-                          double *pose)
+/* The bottom row of zeros shows which way a file really runs, whatever its dataset's page says. */
+static const char *read_pose(const GPtrArray *cells, const int *columns, VsPoseStyle style,
+                             double *pose)
 {
+    const char *flaw;
+
     if (style.form == VS_POSES_COLUMNS)
-        from_matrix(cells, pose);
+        flaw = from_matrix(cells, 0, 16, fits_columns(cells, 0), pose);
     else if (style.form == VS_POSES_QUATERNION)
-        from_quaternion(cells, columns, pose);
+        flaw = from_quaternion(cells, columns, pose);
+    else
+        flaw = from_matrix(cells, 1, VS_POSE_NUMBERS, FALSE, pose);
     for (int i = 0; i < VS_POSE_NUMBERS; i++) {
-        if (style.form == VS_POSES_NAMED_ROWS)
-            pose[i] = cells->len == 1 + VS_POSE_NUMBERS ? number_at(cells, i + 1) : NAN;
         if (style.left_handed && (i / 4 == 1) != (i % 4 == 1))
             pose[i] = -pose[i];
         if (i % 4 == 3)
             pose[i] *= style.unit_mm;
     }
-    return is_rigid(pose);
+    return flaw ? flaw : find_flaw(pose);
+}
+
+static void count_bad(VsBadPoses *bad, guint row, const char *cause)
+{
+    if (bad->count++ == 0) {
+        bad->first = row + 1;
+        bad->cause = cause;
+    }
+}
+
+char *vs_bad_poses_describe(const VsBadPoses *bad)
+{
+    return bad->count == 1 ? g_strdup_printf(_("Row %u is no pose: %s"), bad->first, bad->cause)
+                           : g_strdup_printf(_("%u rows are no poses. The first is row %u: %s"),
+                                             bad->count, bad->first, bad->cause);
 }
 
 static gboolean has_no_number(const GPtrArray *cells)
@@ -156,14 +199,14 @@ static gboolean has_no_number(const GPtrArray *cells)
     return TRUE;
 }
 
-GHashTable *vs_poses_parse(GStrv lines, GStrv more, VsPoseStyle style, guint *bad)
+GHashTable *vs_poses_parse(GStrv lines, GStrv more, VsPoseStyle style, VsBadPoses *bad)
 {
     GHashTable *poses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     int columns[] = {0, 1, 2, 3, 4, 5, 6, [FRAME_COLUMN] = NOWHERE};
     gboolean named = style.form == VS_POSES_NAMED_ROWS;
     guint row = 0;
 
-    *bad = 0;
+    *bad = (VsBadPoses){0};
     for (char **line = lines; *line; line++) {
         g_autoptr(GPtrArray) cells = split_cells(*line, named);
         double pose[VS_POSE_NUMBERS] = {0};
@@ -176,9 +219,10 @@ GHashTable *vs_poses_parse(GStrv lines, GStrv more, VsPoseStyle style, guint *ba
         }
 
         int key = named ? 0 : columns[FRAME_COLUMN];
+        const char *flaw = read_pose(cells, columns, style, pose);
 
-        if (!read_pose(cells, columns, style, pose) || key >= (int)cells->len)
-            ++*bad;
+        if (flaw || key >= (int)cells->len)
+            count_bad(bad, row, flaw ? flaw : _("it names no frame"));
         else
             g_hash_table_insert(
                 poses, key == NOWHERE ? g_strdup_printf("%u", row) : vs_name_key(cells->pdata[key]),
@@ -186,4 +230,81 @@ GHashTable *vs_poses_parse(GStrv lines, GStrv more, VsPoseStyle style, guint *ba
         row++;
     }
     return poses;
+}
+
+/* The cells of each row but comments. Four rows of four numbers become one. */
+static GPtrArray *split_rows(GStrv lines)
+{
+    GPtrArray *rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    gboolean in_block = FALSE;
+
+    for (char **line = lines; *line; line++) {
+        if (**line == '#')
+            continue;
+
+        GPtrArray *cells = split_cells(*line, strchr(*line, ',') != NULL);
+        GPtrArray *last = in_block ? rows->pdata[rows->len - 1] : NULL;
+
+        in_block = cells->len == 4;
+        if (in_block && last && last->len < 16)
+            g_ptr_array_extend_and_steal(last, cells);
+        else
+            g_ptr_array_add(rows, cells);
+    }
+    return rows;
+}
+
+/* Without a header that names a quaternion, the count of cells tells the form: 7, 12 or 16, perhaps
+ * after a name or a time. */
+static GArray *read_rows(GPtrArray *rows, VsBadPoses *bad)
+{
+    GArray *poses = g_array_new(FALSE, FALSE, sizeof(double[VS_POSE_NUMBERS]));
+    int columns[FRAME_COLUMN + 1] = {[QUATERNION_NUMBERS - 1] = NOWHERE};
+
+    if (rows->len > 0 && has_no_number(rows->pdata[0])) {
+        read_header(rows->pdata[0], columns);
+        g_ptr_array_remove_index(rows, 0);
+    }
+
+    guint width = rows->len > 0 ? ((GPtrArray *)rows->pdata[0])->len : 0;
+    gboolean titled = columns[QUATERNION_NUMBERS - 1] != NOWHERE, by_columns = width >= 15;
+    gboolean quaternions = titled || width <= QUATERNION_NUMBERS + 1;
+    guint count = by_columns ? 16 : VS_POSE_NUMBERS;
+    int first = width == (quaternions ? QUATERNION_NUMBERS : count) + 1;
+
+    for (int i = 0; !titled && i < QUATERNION_NUMBERS; i++)
+        columns[i] = first + i;
+    for (guint i = 0; by_columns && i < rows->len; i++)
+        by_columns =
+            ((GPtrArray *)rows->pdata[i])->len != width || fits_columns(rows->pdata[i], first);
+    for (guint i = 0; i < rows->len; i++) {
+        const GPtrArray *cells = rows->pdata[i];
+        double pose[VS_POSE_NUMBERS] = {0};
+        const char *flaw = quaternions ? from_quaternion(cells, columns, pose)
+                                       : from_matrix(cells, first, count, by_columns, pose);
+
+        if (flaw || (flaw = find_flaw(pose)))
+            count_bad(bad, i, flaw);
+        g_array_append_vals(poses, pose, 1);
+    }
+    return poses;
+}
+
+GArray *vs_pose_list_read(const char *path, GError **error)
+{
+    g_auto(GStrv) lines = vs_text_read_lines(path, error);
+    VsBadPoses bad = {0};
+
+    if (!lines)
+        return NULL;
+
+    g_autoptr(GPtrArray) rows = split_rows(lines);
+    g_autoptr(GArray) poses = read_rows(rows, &bad);
+    g_autofree char *cause = bad.count ? vs_bad_poses_describe(&bad) : NULL;
+
+    if (poses->len > 0 && !cause)
+        return g_steal_pointer(&poses);
+    vs_fail(error, VS_ERROR_BAD_INPUT, "%s", cause ? cause : _("It holds no poses"));
+    vs_file_blame(path, error);
+    return NULL;
 }

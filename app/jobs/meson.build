@@ -35,6 +35,7 @@ jobs_lib = static_library(
     'export-frames.c',
     'export-record.c',
     'export.c',
+    'fly.c',
     'fork.c',
     'frames.c',
     'import.c',

@@ -1,6 +1,6 @@
 base_lib = static_library(
   'verisim-base',
-  files('error.c', 'file.c', 'image.c', 'memory.c', 'planes.c', 'random.c', 'resize.c', 'tensor-set.c'),
+  files('error.c', 'file.c', 'image.c', 'lens.c', 'memory.c', 'planes.c', 'random.c', 'resize.c', 'tensor-set.c'),
   c_args: '-O3', # vectorises the resampling loops
   include_directories: root_include,
   dependencies: [glib_dep, math_dep],

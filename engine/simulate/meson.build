@@ -1,11 +1,28 @@
+simulate_libraries = [media_dep, dependency('assimp', include_type: 'system')]
 simulate_dep = declare_dependency(
   link_with: static_library(
     'verisim-simulate',
     files(
       'anatomy.c',
+      'develop.c',
       'folder.c',
       'instrument.c',
       'laparoscopy.c',
+      'lumen/airway.c',
+      'lumen/cavity.c',
+      'lumen/colon.c',
+      'lumen/flight.c',
+      'lumen/heap.c',
+      'lumen/isosurface.c',
+      'lumen/mesh-file.c',
+      'lumen/mesh.c',
+      'lumen/mucosa.c',
+      'lumen/placement.c',
+      'lumen/routes.c',
+      'lumen/steering.c',
+      'lumen/tracer.c',
+      'lumen/view.c',
+      'lumen/wall.c',
       'material.c',
       'noise.c',
       'raster.c',
@@ -15,7 +32,7 @@ simulate_dep = declare_dependency(
     ),
     # Lets sqrtf() be one instruction. Results stay the same.
     c_args: '-fno-math-errno',
-    dependencies: media_dep,
+    dependencies: simulate_libraries,
   ),
-  dependencies: media_dep,
+  dependencies: simulate_libraries,
 )

@@ -1,17 +1,11 @@
 #include "engine/simulate/shade.h"
 
+#include "engine/simulate/develop.h"
 #include "engine/simulate/material.h"
 
 /* Light that has bounced around the abdomen, or passed through tissue, is red. */
 static const VsVec BOUNCE = {0.3f, 0.13f, 0.11f}, PLAIN_AMBIENT = {0.12f, 0.12f, 0.12f};
-static const VsVec WHITE = {1, 1, 1}, LUMINANCE = {0.3f, 0.59f, 0.11f};
-
-static float raise_to_power_of_two(float x, int doublings)
-{
-    for (int i = 0; i < doublings; i++)
-        x = x > 1e-6f ? x * x : 0; /* stops short of denormals, which are slow */
-    return x;
-}
+static const VsVec WHITE = {1, 1, 1};
 
 /* The share of bounced light that reaches a point, judged by what stands in front of its tangent
  * plane on a spiral around it. This is what darkens creases and contacts. */
@@ -52,10 +46,10 @@ static VsVec radiance_at(const VsRaster *raster, const VsTissues *tissues, int x
 
     float facing = MAX(vs_dot(vs_unit(normal + finish.bump), to_light), 0);
     float mirroring = MAX(vs_dot(vs_unit(normal + finish.bump + finish.ripple), to_light), 0);
-    float broad = raise_to_power_of_two(mirroring, 3);
-    float halo = raise_to_power_of_two(broad, 4);
-    float sharp =
-        0.015f * halo + 0.3f * raise_to_power_of_two(halo, 2) + raise_to_power_of_two(halo, 3);
+    float broad = vs_raise_to_power_of_two(mirroring, 3);
+    float halo = vs_raise_to_power_of_two(broad, 4);
+    float sharp = 0.015f * halo + 0.3f * vs_raise_to_power_of_two(halo, 2) +
+                  vs_raise_to_power_of_two(halo, 3);
     VsVec highlight = WHITE * (finish.sheen * broad + finish.gloss * sharp);
 
     /* A simulator's light fades gently; a real one with the square of the distance. */
@@ -67,62 +61,6 @@ static VsVec radiance_at(const VsRaster *raster, const VsTissues *tissues, int x
     VsVec lit = BOUNCE * (0.3f + 0.7f * open) + facing * (0.35f + 0.65f * open);
     return (finish.colour * lit + highlight) *
            (off_axis * off_axis * off_axis / (distance * distance + 400));
-}
-
-/* The gain that brings the frame to a mean brightness, as a camera's iris does. */
-static float exposure(const VsVec *radiance, VsSize size, float mean)
-{
-    double sum = 0, count = 0;
-
-    for (int i = 0; i < size.width * size.height; i++) {
-        sum += vs_dot(radiance[i], LUMINANCE);
-        count += radiance[i][0] > 0;
-    }
-    return (float)(mean * count / sum);
-}
-
-/* Spreads a share of each pixel to its two neighbours in a row or column. */
-static void soften_line(VsVec *pixel, int count, gssize stride, float share)
-{
-    VsVec before = *pixel;
-
-    for (int i = 0; i < count; i++, pixel += stride) {
-        VsVec here = *pixel, after = i + 1 < count ? pixel[stride] : here;
-
-        *pixel = vs_mix(here, (before + after) / 2, share);
-        before = here;
-    }
-}
-
-static void soften(VsVec *radiance, VsSize size, float share)
-{
-    for (gssize y = 0; y < size.height; y++)
-        soften_line(radiance + y * size.width, size.width, 1, share);
-    for (int x = 0; x < size.width; x++)
-        soften_line(radiance + x, size.height, size.width, share);
-}
-
-/* From linear light to a level in [0, 255], with a shoulder that eases into white. */
-static float encode(float light)
-{
-    return 255 * sqrtf(light / sqrtf(sqrtf(1 + light * light * light * light)));
-}
-
-static void develop(const VsVec *radiance, VsVec gain, float noise, VsRandom *random,
-                    VsImage *image)
-{
-    for (gssize i = 0; i < (gssize)image->width * image->height; i++) {
-        /* Mostly shared by the channels, as in a camera that has smoothed its colour. */
-        VsVec grain = noise > 0 ? vs_around(random, vs_vec(0, 0, 0), WHITE * noise) : (VsVec){0};
-        float shared = grain[0] + grain[1] + grain[2];
-
-        for (int channel = 0; channel < 3; channel++) {
-            float level = encode(radiance[i][channel] * gain[channel]);
-
-            level += (shared + grain[channel]) * (0.4f + level / 255) + 0.5f;
-            image->pixels[3 * i + channel] = (guint8)CLAMP(level, 0.0f, 255.0f);
-        }
-    }
 }
 
 VsImage *vs_shade(const VsRaster *raster, const VsScope *scope, VsLook look,
@@ -146,15 +84,15 @@ VsImage *vs_shade(const VsRaster *raster, const VsScope *scope, VsLook look,
     }
 
     if (look == VS_LOOK_PLAIN) {
-        soften(radiance, size, 0.2f);
-        develop(radiance, WHITE * exposure(radiance, size, 0.15f), 0, random, image);
+        vs_soften(radiance, size, 0.2f);
+        vs_develop(radiance, WHITE * vs_exposure(radiance, size, 0.15f), 0, random, image);
     } else {
         VsVec white_balance = vs_around(random, WHITE, vs_vec(0.05f, 0.03f, 0.1f));
-        float gain = exposure(radiance, size, vs_between(random, 0.13f, 0.2f));
+        float gain = vs_exposure(radiance, size, vs_between(random, 0.13f, 0.2f));
         float noise = vs_between(random, 1, 2.4f);
 
-        soften(radiance, size, 0.45f);
-        develop(radiance, white_balance * gain, noise, random, image);
+        vs_soften(radiance, size, 0.45f);
+        vs_develop(radiance, white_balance * gain, noise, random, image);
     }
     return image;
 }

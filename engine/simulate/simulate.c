@@ -1,6 +1,7 @@
 #include "engine/simulate/simulate.h"
 
 #include "engine/base/error.h"
+#include "engine/simulate/folder.h"
 #include "engine/simulate/laparoscopy.h"
 #include "engine/simulate/material.h"
 #include "engine/simulate/shade.h"
@@ -9,9 +10,17 @@
 
 enum { SMALLEST_SIDE = 16, LARGEST_SIDE = 4096, MOST_FRAMES = 1000000 };
 
-const char *vs_scene_name(G_GNUC_UNUSED VsScene scene)
+static const VsLegendEntry CLASSES[VS_CLASS_COUNT] = {
+    [VS_CLASS_WALL] = {"abdominal wall", "#cc79a7"},
+    [VS_CLASS_LIVER] = {"liver", "#d55e00"},
+    [VS_CLASS_FAT] = {"fat", "#f0e442"},
+    [VS_CLASS_GALLBLADDER] = {"gallbladder", "#009e73"},
+    [VS_CLASS_INSTRUMENT] = {"instrument", "#56b4e9"},
+};
+
+const char *vs_scene_name(VsScene scene)
 {
-    return "laparoscopy";
+    return scene == VS_SCENE_LUMEN ? "lumen" : "laparoscopy";
 }
 
 const char *vs_look_name(VsLook look)
@@ -21,12 +30,12 @@ const char *vs_look_name(VsLook look)
 
 gboolean vs_scene_parse(const char *name, VsScene *scene, GError **error)
 {
-    if (!g_str_equal(name, vs_scene_name(VS_SCENE_LAPAROSCOPY)))
-        return vs_fail(error, VS_ERROR_INVALID_SETTING,
-                       _("This version cannot simulate the scene “%s”; its only scene is “%s”"),
-                       name, vs_scene_name(VS_SCENE_LAPAROSCOPY));
-    *scene = VS_SCENE_LAPAROSCOPY;
-    return TRUE;
+    *scene =
+        g_str_equal(name, vs_scene_name(VS_SCENE_LUMEN)) ? VS_SCENE_LUMEN : VS_SCENE_LAPAROSCOPY;
+    return g_str_equal(name, vs_scene_name(*scene)) ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING,
+                   _("There is no scene “%s”; choose “%s” or “%s”"), name,
+                   vs_scene_name(VS_SCENE_LAPAROSCOPY), vs_scene_name(VS_SCENE_LUMEN));
 }
 
 gboolean vs_look_parse(const char *name, VsLook *look, GError **error)
@@ -86,6 +95,8 @@ static void label(VsSimulatedFrame *frame, const VsRaster *raster, const VsScope
 
 VsSimulatedFrame *vs_simulation_render(const VsSimulation *simulation, int index, GError **error)
 {
+    g_return_val_if_fail(simulation->scene == VS_SCENE_LAPAROSCOPY, NULL);
+
     if (!vs_simulation_check(simulation, error))
         return NULL;
 
@@ -115,4 +126,39 @@ void vs_simulated_frame_free(VsSimulatedFrame *frame)
     vs_mask_unref(frame->mask);
     g_free(frame->depth);
     g_free(frame);
+}
+
+gboolean vs_simulation_begin(const VsSimulation *simulation, const char *folder, GError **error)
+{
+    return vs_simulation_check(simulation, error) &&
+           vs_simulated_folder_begin(simulation, "", folder, error);
+}
+
+gboolean vs_simulation_write_frame(const VsSimulation *simulation, int index, const char *folder,
+                                   GError **error)
+{
+    g_autoptr(VsSimulatedFrame) frame = vs_simulation_render(simulation, index, error);
+
+    return frame && vs_simulated_frame_write(frame, index, folder, error);
+}
+
+gboolean vs_simulation_finish(const VsSimulation *simulation, const char *folder, GError **error)
+{
+    VsPinhole pinhole = vs_laparoscopy_choose(simulation, 0).camera.pinhole;
+    VsLens lens = {VS_LENS_PINHOLE,
+                   simulation->size,
+                   pinhole.focal,
+                   pinhole.focal,
+                   pinhole.centre_x,
+                   pinhole.centre_y,
+                   {0}};
+    g_autoptr(GArray) poses = g_array_new(FALSE, FALSE, sizeof(VsPose));
+
+    for (int index = 0; index < simulation->count; index++) {
+        VsCamera camera = vs_laparoscopy_choose(simulation, index).camera;
+        VsPose pose = vs_camera_pose(&camera);
+
+        g_array_append_val(poses, pose);
+    }
+    return vs_simulated_folder_finish(CLASSES, VS_CLASS_COUNT, &lens, poses, folder, error);
 }

@@ -7,7 +7,8 @@
 
 #include "engine/base/image.h"
 
-typedef enum { VS_SCENE_LAPAROSCOPY } VsScene;
+/* A lumen is rendered through lumen/flight.h, and not by the functions here. */
+typedef enum { VS_SCENE_LAPAROSCOPY, VS_SCENE_LUMEN } VsScene;
 
 typedef enum {
     VS_LOOK_PLAIN,  /* what a simulator draws */

@@ -57,3 +57,72 @@ static inline float vs_bell(float x, float centre, float width)
 
     return expf(-t * t);
 }
+
+/* No longer than `limit`. */
+static inline VsVec vs_limit(VsVec a, float limit)
+{
+    float length = vs_length(a);
+
+    return length > limit ? a * (limit / length) : a;
+}
+
+/* The unit direction nearest to `a` that is at right angles to the unit `axis`. */
+static inline VsVec vs_across(VsVec a, VsVec axis)
+{
+    return vs_unit(a - axis * vs_dot(a, axis));
+}
+
+/* Turns the unit `a` about the unit `axis`, to which it is at right angles. */
+static inline VsVec vs_turn(VsVec a, VsVec axis, float angle)
+{
+    return a * cosf(angle) + vs_cross(axis, a) * sinf(angle);
+}
+
+/* Where a segment comes nearest to `point`, from 0 at `start` to 1 at `start + run`. */
+static inline float vs_nearest_share(VsVec point, VsVec start, VsVec run)
+{
+    float share = vs_dot(point - start, run) / (vs_dot(run, run) + 1e-30f);
+
+    return CLAMP(share, 0.0f, 1.0f);
+}
+
+/* What comparing vectors gives: all bits set in the lanes where it holds. */
+typedef gint32 VsLanes __attribute__((vector_size(16)));
+
+static inline VsVec vs_select(VsLanes where, VsVec a, VsVec otherwise)
+{
+    return (VsVec)(((VsLanes)a & where) | ((VsLanes)otherwise & ~where));
+}
+
+static inline VsVec vs_least(VsVec a, VsVec b)
+{
+    return vs_select(a < b, a, b);
+}
+
+static inline VsVec vs_most(VsVec a, VsVec b)
+{
+    return vs_select(a > b, a, b);
+}
+
+static inline VsVec vs_all(float x)
+{
+    return (VsVec){x, x, x, x};
+}
+
+typedef struct {
+    VsVec low, high;
+} VsBounds;
+
+#define VS_NO_BOUNDS ((VsBounds){vs_all(INFINITY), vs_all(-INFINITY)})
+
+static inline void vs_bounds_add(VsBounds *bounds, VsVec point)
+{
+    *bounds = (VsBounds){vs_least(bounds->low, point), vs_most(bounds->high, point)};
+}
+
+static inline int vs_longest_axis(VsVec sides)
+{
+    int axis = sides[1] > sides[0];
+
+    return sides[2] > sides[axis] ? 2 : axis;
+}

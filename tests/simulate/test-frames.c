@@ -185,7 +185,7 @@ static void test_options(void)
     g_assert_cmpint(simulation.look, ==, VS_LOOK_CAMERA);
     g_assert_true(vs_simulation_check(&simulation, NULL));
 
-    assert_refused(vs_scene_parse("lumen", &simulation.scene, &error), &error, "lumen");
+    assert_refused(vs_scene_parse("knee", &simulation.scene, &error), &error, "knee");
     assert_refused(vs_look_parse("real", &simulation.look, &error), &error, "real");
     simulation.size = (VsSize){100000, 100000};
     assert_refused(vs_simulation_check(&simulation, &error), &error, "100000x100000");

@@ -21,6 +21,7 @@ core_lib = static_library(
     'distortion/cells.c',
     'distortion/combine.c',
     'distortion/distortion.c',
+    'distortion/openings.c',
     'distortion/probe.c',
     'distortion/rivals.c',
     'distortion/structure.c',

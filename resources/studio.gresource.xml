@@ -29,6 +29,7 @@
     <file alias="editor.ui">ui/annotate/editor.ui</file>
     <file alias="real-box.ui">ui/annotate/real-box.ui</file>
     <file alias="class-bar.ui">ui/inspect/class-bar.ui</file>
+    <file alias="clean-view.ui">ui/inspect/clean-view.ui</file>
     <file alias="compare-view.ui">ui/inspect/compare-view.ui</file>
     <file alias="filmstrip.ui">ui/inspect/filmstrip.ui</file>
     <file alias="inspect-page.ui">ui/inspect/inspect-page.ui</file>

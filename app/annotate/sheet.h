@@ -32,7 +32,7 @@ typedef struct {
 
 /* The picture whose mask is wanted. */
 typedef struct {
-    const char *run;      /* which translated the frame; NULL for a real frame */
+    const char *run;      /* which translated the render; NULL for a real frame */
     VsImage *picture;     /* may be NULL, unless a model made it */
     const char *identity; /* of the translations that it is one of */
 } VsSubject;

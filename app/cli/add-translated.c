@@ -3,6 +3,8 @@
 #include "app/cli/content.h"
 #include "app/cli/terminal.h"
 #include "app/jobs/add-translated.h"
+#include "engine/base/error.h"
+#include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -23,12 +25,21 @@ static void tell_missing(VsCall *call, const GPtrArray *missing)
         vs_say(call, _("    and %u more, which --json lists"), missing->len - MOST_NAMES_SHOWN);
 }
 
-gboolean vs_add_translated(VsCall *call, const char *folder, const char *run, GError **error)
+gboolean vs_add_translated(VsCall *call, const char *folder, const char *run, const char *direction,
+                           GError **error)
 {
     if (!vs_require(folder, "--translated DIR", error) || !vs_require(run, "--run NAME", error))
         return FALSE;
 
-    g_autoptr(VsJob) job = vs_add_translated_job_new(call->operands[0], run, folder);
+    const gboolean to_virtual = g_strcmp0(direction, "to-virtual") == 0;
+
+    if (direction && !to_virtual && !g_str_equal(direction, "to-real"))
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("--direction is to-real or to-virtual, not “%s”"),
+                       vs_file_label(direction));
+
+    g_autoptr(VsJob) job = vs_add_translated_job_new(call->operands[0], run, folder,
+                                                     to_virtual ? VS_REAL : VS_SYNTHETIC);
     if (!vs_terminal_run(job, error))
         return FALSE;
 

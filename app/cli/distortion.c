@@ -108,6 +108,10 @@ static void tell_signals(VsCall *call, const VsScores *scores)
     for (VsSignal signal = 0; signal < VS_SIGNAL_COUNT; signal++)
         if (vs_scores_have(scores, signal))
             json_array_add_string_element(names, vs_signal_name(signal));
+    if (!vs_basis_judges_labels(vs_scores_basis(scores))) {
+        vs_say(call, "%s", _("Judged by the openings that appear, vanish or move"));
+        return;
+    }
     vs_say(call, _("Signals: %s"), list);
     if (segmenter->reason)
         vs_say(call, _("  Without the segmenter: %s"), segmenter->reason);
@@ -236,7 +240,7 @@ const VsCommand vs_distortion_command = {
     .name = "distortion",
     .operands = "PROJECT",
     .required = "--run NAME",
-    .summary = N_("Finds where a run's translations show something other than their labels"),
+    .summary = N_("Finds where a run's translations show something other than their sources do"),
     .options = options,
     .computes = TRUE,
     .run = run,

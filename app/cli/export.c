@@ -4,6 +4,7 @@
 #include "app/cli/terminal.h"
 #include "app/export/reviewed.h"
 #include "app/jobs/manifest.h"
+#include "app/project/run.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 
@@ -29,7 +30,8 @@ static const GOptionEntry options[] = {
     VS_FLAG("with-rejected", &with_rejected, N_("Keep even those that a reviewer rejected")),
     VS_FLAG("newest-only", &newest_only,
             N_("Take no accepted or edited picture from earlier in the run")),
-    VS_FLAG("with-real", &with_real, N_("Mix in the real frames that have a label")),
+    VS_FLAG("with-real", &with_real,
+            N_("Mix in the real frames that have a label, as they were recorded")),
     VS_FLAG("with-out-of-body", &with_out_of_body,
             N_("Even those that seem to be filmed outside the body")),
     VS_FLAG("confirm-real", &confirmed,
@@ -99,9 +101,8 @@ static void describe(VsCall *call, const VsExportResult *result)
         offer_filter(call, result->plan->scores);
 }
 
-static gboolean ask_consent(VsCall *call, guint real_frames, GError **error)
+static gboolean ask_consent(VsCall *call, const char *text, GError **error)
 {
-    g_autofree char *text = vs_export_consent_text(real_frames);
     char answer[64];
 
     if (vs_engine_team(call->engine)->size > 1 || !isatty(STDIN_FILENO) || !isatty(STDERR_FILENO))
@@ -111,15 +112,15 @@ static gboolean ask_consent(VsCall *call, guint real_frames, GError **error)
            vs_fail(error, VS_ERROR_FAILED, _("Nothing was exported"));
 }
 
-static gboolean run_export(VsCall *call, VsExportRequest request, guint *unconfirmed,
-                           GError **error)
+static gboolean run_export(VsCall *call, VsExportRequest request, char **question, GError **error)
 {
     g_autoptr(VsJob) job = vs_export_job_new(call->engine, request);
     gboolean done = vs_terminal_run(job, error);
 
     if (done)
         describe(call, vs_export_job_result(job));
-    *unconfirmed = vs_export_job_unconfirmed(job);
+    else if (vs_export_job_unconfirmed(job) > 0)
+        *question = vs_export_consent_text(job);
     return done;
 }
 
@@ -143,6 +144,14 @@ static gboolean read_review_filter(VsReviewFilter *filter, GError **error)
                    _("Give --only-accepted or --with-rejected, not both"));
 }
 
+static gboolean translates_real_frames(const VsCall *call)
+{
+    g_autoptr(VsProject) project = vs_project_open(call->operands[0], NULL);
+    g_autofree char *folder = project ? vs_run_find(vs_project_folder(project), name, NULL) : NULL;
+
+    return folder && vs_run_source_domain(folder) == VS_REAL;
+}
+
 static gboolean run(VsCall *call, GError **error)
 {
     VsExportRequest request = {call->operands[0],
@@ -150,10 +159,11 @@ static gboolean run(VsCall *call, GError **error)
                                out,
                                {.with_real = with_real, .with_out_of_body = with_out_of_body},
                                confirmed};
-    guint unconfirmed = 0;
+    g_autofree char *question = NULL;
 
     if (!vs_require(name, "--run NAME", error) || !vs_require(out, "--out DIR", error) ||
-        (with_out_of_body && !vs_require(with_real ? "" : NULL, "--with-real", error)) ||
+        (with_out_of_body && !vs_require(with_real || translates_real_frames(call) ? "" : NULL,
+                                         "--with-real", error)) ||
         !read_filter(&request.options.filter, error) ||
         !read_review_filter(&request.options.review, error))
         return FALSE;
@@ -161,13 +171,13 @@ static gboolean run(VsCall *call, GError **error)
     if (!request.options.format)
         return FALSE;
 
-    gboolean done = run_export(call, request, &unconfirmed, error);
+    gboolean done = run_export(call, request, &question, error);
 
-    if (unconfirmed == 0)
+    if (!question)
         return done;
     g_clear_error(error);
     request.confirmed = TRUE;
-    return ask_consent(call, unconfirmed, error) && run_export(call, request, &unconfirmed, error);
+    return ask_consent(call, question, error) && run_export(call, request, &question, error);
 }
 
 const VsCommand vs_export_command = {

@@ -11,12 +11,14 @@
 #include <glib/gi18n-lib.h>
 
 static GStrv folders[VS_DOMAIN_COUNT], masks[VS_DOMAIN_COUNT];
-static char *split, *classes, *translated, *run_folder, *run_name;
+static char *split, *classes, *translated, *direction, *run_folder, *run_name;
 
-enum { ONLY_FOR_ADD = 3 };
+enum { ONLY_FOR_ADD = 4 };
 
 static const GOptionEntry options[] = {
     VS_OPTION("translated", &translated, "DIR", N_("Another tool’s translations of the renders")),
+    VS_OPTION("direction", &direction, "WAY",
+              N_("to-virtual, if those are of the real frames instead")),
     VS_OPTION("run-folder", &run_folder, "DIR", N_("A run that was copied from another machine")),
     VS_OPTION("run", &run_name, "NAME", N_("The name that either has here")),
     VS_REPEATED_OPTION("synthetic", &folders[VS_SYNTHETIC], "PATH",
@@ -107,6 +109,8 @@ static gboolean run_add(VsCall *call, GError **error)
     gboolean adds_frames = folders[VS_SYNTHETIC] || folders[VS_REAL] || masks[VS_SYNTHETIC] ||
                            masks[VS_REAL] || split || classes;
 
+    if (direction && !vs_require(translated, "--translated DIR", error))
+        return FALSE;
     if (run_folder && (translated || adds_frames))
         return vs_fail(error, VS_ERROR_INVALID_SETTING,
                        _("--run-folder goes with no other option than --run. Add frames first"));
@@ -116,7 +120,7 @@ static gboolean run_add(VsCall *call, GError **error)
         return vs_fail(error, VS_ERROR_INVALID_SETTING,
                        _("--translated and --run go with no other option. Add frames first"));
     if (translated || run_name)
-        return vs_add_translated(call, translated, run_name, error);
+        return vs_add_translated(call, translated, run_name, direction, error);
     return (folders[VS_SYNTHETIC] ||
             vs_require(folders[VS_REAL], "--synthetic|--real PATH", error)) &&
            import(call, vs_add_job_new, error);

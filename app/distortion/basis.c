@@ -2,6 +2,7 @@
 
 #include "app/annotate/run-edits.h"
 #include "app/distortion/judge.h"
+#include "app/distortion/openings.h"
 #include "app/pretrained/pretrained.h"
 #include "app/project/digest.h"
 #include "app/project/run.h"
@@ -94,7 +95,9 @@ void vs_basis_find_weights(VsBasis *basis)
 
     g_free(basis->parts[VS_BASIS_WEIGHTS]);
     basis->parts[VS_BASIS_WEIGHTS] =
-        vs_pretrained_is_here(FEATURES) ? vs_pretrained_identity(FEATURES) : g_strdup("");
+        vs_basis_judges_labels(basis) && vs_pretrained_is_here(FEATURES)
+            ? vs_pretrained_identity(FEATURES)
+            : g_strdup("");
     for (VsBasisPart part = 0; part < VS_BASIS_PART_COUNT; part++)
         vs_checksum_add(whole, "%s", basis->parts[part]);
     if (*basis->edits)
@@ -102,39 +105,77 @@ void vs_basis_find_weights(VsBasis *basis)
     g_set_str(&basis->identity, g_checksum_get_string(whole));
 }
 
+static void rest_on_labels(VsBasis *basis)
+{
+    basis->edits = vs_numbering_list_edits(basis->numbering);
+    basis->parts[VS_BASIS_METHOD] = g_strdup(VS_JUDGE_METHOD);
+    basis->parts[VS_BASIS_SYNTHETIC] = sum_synthetic(basis->frames);
+    basis->parts[VS_BASIS_CLASSES] = sum_classes(basis->snapshot, basis->numbering);
+    basis->parts[VS_BASIS_REAL] = sum_real(basis->snapshot->domains[VS_REAL].frames);
+    basis->parts[VS_BASIS_SEGMENTER] =
+        g_strdup(basis->segmenter->state == VS_SEGMENTER_READY ? basis->segmenter->identity : "");
+}
+
+/* No mask, split or class counts. */
+static void rest_on_openings(VsBasis *basis)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+
+    for (guint i = 0; i < basis->frames->len; i++) {
+        const VsFrame *frame = basis->frames->pdata[i];
+
+        vs_checksum_add(sum, "%s %" G_GUINT64_FORMAT " %d %d %d %d", frame->name,
+                        frame->fingerprint, frame->view.x, frame->view.y, frame->view.width,
+                        frame->view.height);
+        add_file(sum, frame->image_path);
+    }
+    basis->edits = g_strdup("");
+    basis->parts[VS_BASIS_METHOD] = g_strdup(VS_OPENINGS_METHOD);
+    basis->parts[VS_BASIS_REAL] = g_strdup(g_checksum_get_string(sum));
+    for (VsBasisPart part = 0; part < VS_BASIS_PART_COUNT; part++)
+        basis->parts[part] = basis->parts[part] ? basis->parts[part] : g_strdup("");
+}
+
 VsBasis *vs_basis_new(VsProject *project, VsProjectSnapshot *snapshot, const char *run,
                       const VsTranslations *translations, GError **error)
 {
-    g_autoptr(VsNumbering) numbering = vs_numbering_new(snapshot, TRUE);
+    const gboolean to_virtual = vs_translations_source(translations) == VS_REAL;
+    const VsDomainKind source = to_virtual ? VS_REAL : VS_SYNTHETIC;
+    g_autoptr(VsNumbering) numbering =
+        to_virtual ? vs_openings_numbering(snapshot) : vs_numbering_new(snapshot, TRUE);
 
-    if (!vs_numbering_follow_run(numbering, project, snapshot, run, translations, error))
+    if (!to_virtual &&
+        !vs_numbering_follow_run(numbering, project, snapshot, run, translations, error))
         return NULL;
 
-    const GPtrArray *synthetic = snapshot->domains[VS_SYNTHETIC].frames;
+    const GPtrArray *frames = snapshot->domains[source].frames;
     VsBasis *basis = g_atomic_rc_box_new0(VsBasis);
 
     basis->snapshot = vs_project_snapshot_ref(snapshot);
+    basis->source = source;
     basis->numbering = g_steal_pointer(&numbering);
-    basis->edits = vs_numbering_list_edits(basis->numbering);
     basis->segmenter = vs_segmenter_open(vs_project_folder(project), snapshot);
     basis->frames = g_ptr_array_new();
-    for (guint i = 0; i < synthetic->len; i++) {
-        VsFrame *frame = synthetic->pdata[i];
+    for (guint i = 0; i < frames->len; i++) {
+        VsFrame *frame = frames->pdata[i];
 
-        if ((frame->mask_path || vs_numbering_edit(basis->numbering, frame)) &&
-            frame->left_out != VS_LEFT_OUT_BLANK && vs_translations_has(translations, frame))
+        if (vs_basis_can_judge(basis, frame) && frame->left_out != VS_LEFT_OUT_BLANK &&
+            vs_translations_has(translations, frame))
             g_ptr_array_add(basis->frames, frame);
     }
-
-    basis->parts[VS_BASIS_METHOD] = g_strdup(VS_JUDGE_METHOD);
-    basis->parts[VS_BASIS_SYNTHETIC] = sum_synthetic(basis->frames);
     basis->parts[VS_BASIS_TRANSLATIONS] = g_strdup(vs_translations_identity(translations));
-    basis->parts[VS_BASIS_CLASSES] = sum_classes(snapshot, basis->numbering);
-    basis->parts[VS_BASIS_REAL] = sum_real(snapshot->domains[VS_REAL].frames);
-    basis->parts[VS_BASIS_SEGMENTER] =
-        g_strdup(basis->segmenter->state == VS_SEGMENTER_READY ? basis->segmenter->identity : "");
+    if (vs_basis_judges_labels(basis))
+        rest_on_labels(basis);
+    else
+        rest_on_openings(basis);
     vs_basis_find_weights(basis);
     return basis;
+}
+
+gboolean vs_basis_can_judge(const VsBasis *basis, const VsFrame *frame)
+{
+    return !vs_basis_judges_labels(basis) || frame->mask_path ||
+           vs_numbering_edit(basis->numbering, frame);
 }
 
 VsBasis *vs_basis_of_run(VsProject *project, VsProjectSnapshot *snapshot, const char *run,
@@ -142,7 +183,7 @@ VsBasis *vs_basis_of_run(VsProject *project, VsProjectSnapshot *snapshot, const 
 {
     g_autofree char *folder = vs_run_find(vs_project_folder(project), run, error);
     g_autoptr(VsTranslations) translations =
-        folder ? vs_translations_open(NULL, folder, VS_NEWEST_MODEL, error) : NULL;
+        folder ? vs_translations_open_any(NULL, folder, VS_NEWEST_MODEL, error) : NULL;
 
     return translations ? vs_basis_new(project, snapshot, run, translations, error) : NULL;
 }

@@ -18,9 +18,11 @@ typedef enum {
 /* It never changes, so any thread may read it. */
 typedef struct {
     VsProjectSnapshot *snapshot;
-    VsNumbering *numbering; /* with the real classes, and the edits of the run's translations */
+    VsDomainKind
+        source; /* whose frames the run translates. Real ones are judged by their openings */
+    VsNumbering *numbering; /* those; or else with the real classes, and the run's edits */
     VsSegmenter *segmenter;
-    GPtrArray *frames; /* the labelled synthetic VsFrame that the run has, but for blank ones */
+    GPtrArray *frames; /* the VsFrame that the run has, but for blank ones and unlabelled renders */
     char *parts[VS_BASIS_PART_COUNT];
     char *edits;    /* as vs_numbering_list_edits(): each outdates only its own frame's score */
     char *identity; /* a SHA-256 of all parts and the edits, in hex */
@@ -39,10 +41,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsBasis, vs_basis_unref)
 /* Looks again, after they may have been downloaded. Only before the basis is shared. */
 void vs_basis_find_weights(VsBasis *basis);
 
+/* Whether the signals that know classes are of any use to it. */
+static inline gboolean vs_basis_judges_labels(const VsBasis *basis)
+{
+    return basis->source == VS_SYNTHETIC;
+}
+
 static inline gboolean vs_basis_has_weights(const VsBasis *basis)
 {
     return *basis->parts[VS_BASIS_WEIGHTS] != 0;
 }
+
+/* Without a label, a render's translation has nothing to contradict. */
+gboolean vs_basis_can_judge(const VsBasis *basis, const VsFrame *frame);
 
 /* A sentence on what differs from the `parts` of an earlier basis, or NULL if nothing does. */
 const char *vs_basis_change(const VsBasis *basis, const char *const *parts);

@@ -72,7 +72,8 @@ static gboolean write_maps(VsJob *job, Distortion *self, GError **error)
 
 static void count_the_rest(Distortion *self, const VsScores *scores, const GPtrArray *asked)
 {
-    const GPtrArray *all = vs_scores_basis(scores)->snapshot->domains[VS_SYNTHETIC].frames;
+    const VsBasis *basis = vs_scores_basis(scores);
+    const GPtrArray *all = basis->snapshot->domains[basis->source].frames;
 
     for (guint i = 0; i < all->len; i++) {
         const VsFrame *frame = all->pdata[i];

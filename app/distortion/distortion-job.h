@@ -16,7 +16,7 @@ VsJob *vs_distortion_job_new(VsEngine *engine, VsDistortionRequest request);
 typedef struct {
     VsFindings *findings;
     GPtrArray *failed; /* the VsScoredFrame that were asked for and have no score */
-    guint passed_over; /* synthetic frames that are blank, unlabelled, or not in the run */
+    guint passed_over; /* frames that are blank or not in the run, and unlabelled renders */
 } VsDistortionResult;
 
 const VsDistortionResult *vs_distortion_job_result(VsJob *job);

@@ -67,9 +67,7 @@ static gboolean is_above(VsDistortionFilter filter, const VsScoredFrame *scored)
 char *vs_filter_rejection(VsDistortionFilter filter, const VsScores *scores, const VsFrame *frame,
                           const char **reason)
 {
-    /* Without a label there is nothing for a translation to contradict. */
-    if (!vs_filter_is_on(filter) ||
-        (!frame->mask_path && !vs_numbering_edit(vs_scores_basis(scores)->numbering, frame)))
+    if (!vs_filter_is_on(filter) || !vs_basis_can_judge(vs_scores_basis(scores), frame))
         return NULL;
 
     const VsScoredFrame *scored = vs_scores_find(scores, frame);

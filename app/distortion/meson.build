@@ -10,6 +10,7 @@ distortion_sources = files(
   'judge.c',
   'label-check.c',
   'maps.c',
+  'openings.c',
   'regions.c',
   'score-file.c',
   'score-writer.c',

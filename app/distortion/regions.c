@@ -1,5 +1,7 @@
 #include "app/distortion/regions.h"
 
+#include "app/distortion/openings.h"
+
 #include <glib/gi18n-lib.h>
 
 /* Of the frame: a square of 25 pixels a side at 854x480. */
@@ -142,6 +144,8 @@ char *vs_mixup_sentence(const VsNumbering *numbering, guint8 label, guint8 looks
     const VsClass *seen = vs_class_at(numbering, looks);
     const char *name = labelled ? labelled->name : _("nothing");
 
+    if (numbering->of_openings)
+        return g_strdup(vs_openings_sentence(label, looks));
     if (!seen)
         return g_strdup_printf(_("labelled %s, but its structure changed"), name);
     if (seen == labelled)

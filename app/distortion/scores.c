@@ -100,12 +100,12 @@ static gboolean take_index(VsScores *scores, GVariant *index, GError **error)
     if (scores->signals >> VS_SIGNAL_COUNT || !vs_scores_have(scores, VS_SIGNAL_COMBINED))
         return fail_as_damaged(scores, error);
 
-    const GPtrArray *synthetic = scores->basis->snapshot->domains[VS_SYNTHETIC].frames;
+    const GPtrArray *sources = scores->basis->snapshot->domains[scores->basis->source].frames;
     const char *edits = parts[VS_BASIS_PART_COUNT] ? parts[VS_BASIS_PART_COUNT] : "";
     g_autoptr(GHashTable) edited = vs_edit_lists_compare(edits, scores->basis->edits);
 
-    for (guint i = 0; i < synthetic->len; i++) {
-        VsFrame *frame = synthetic->pdata[i];
+    for (guint i = 0; i < sources->len; i++) {
+        VsFrame *frame = sources->pdata[i];
 
         g_hash_table_insert(by_name, frame->name, frame);
     }

@@ -1,6 +1,7 @@
 #include "app/distortion/scoring.h"
 
 #include "app/distortion/judge.h"
+#include "app/distortion/openings.h"
 #include "app/distortion/score-writer.h"
 #include "app/jobs/job-private.h"
 #include "app/project/run.h"
@@ -16,7 +17,8 @@ typedef struct {
     const char *run;
     VsScoring what;
 
-    VsJudge *judge;
+    VsTranslations *translations;
+    VsJudge *judge; /* NULL where openings are judged, which takes no learning */
     VsScoreWriter *writer;
     GPtrArray *frames; /* those to judge */
     int scored;
@@ -27,7 +29,13 @@ static void explain_lack(const VsBasis *basis, VsScoring what, GError **error)
 {
     const VsDomainContent *synthetic = &basis->snapshot->domains[VS_SYNTHETIC];
 
-    if (synthetic->masks == 0)
+    if (!vs_basis_judges_labels(basis) && basis->frames->len == 0)
+        vs_fail(error, VS_ERROR_BAD_INPUT,
+                _("The run has no translation of a real frame that is not blank"));
+    else if (!vs_basis_judges_labels(basis))
+        vs_fail(error, VS_ERROR_BAD_INPUT, _("The run has no frame in the %s split"),
+                vs_split_name(what.split));
+    else if (synthetic->masks == 0)
         vs_fail(error, VS_ERROR_BAD_INPUT,
                 _("No synthetic frame has a mask, so there is no label to hold a translation "
                   "against. Add the frames again with their masks"));
@@ -60,7 +68,9 @@ static gboolean judge_frame(guint index, gpointer data, GError **error)
     Work *work = data;
     const VsFrame *frame = work->frames->pdata[index];
     g_autoptr(GError) failure = NULL;
-    g_autoptr(VsDistortion) distortion = vs_judge_frame(work->judge, frame, &failure);
+    g_autoptr(VsDistortion) distortion =
+        work->judge ? vs_judge_frame(work->judge, frame, &failure)
+                    : vs_openings_judge(work->translations, frame, &failure);
 
     if (distortion) {
         g_atomic_int_inc(&work->scored);
@@ -101,6 +111,8 @@ static guint signals_of(const VsJudge *judge)
 {
     guint signals = 0;
 
+    if (!judge)
+        return VS_OPENINGS_SIGNALS;
     for (VsSignal signal = 0; signal < VS_SIGNAL_COUNT; signal++)
         signals |= vs_judge_has(judge, signal) ? 1U << signal : 0;
     return signals;
@@ -111,7 +123,7 @@ static gboolean judge_frames(Work *work, const VsBasis *basis, const VsScores *k
 {
     const guint signals = signals_of(work->judge);
 
-    if (!vs_judge_has(work->judge, work->what.signal))
+    if (!(signals >> work->what.signal & 1))
         return vs_fail(error, VS_ERROR_BAD_INPUT, _("The %s signal cannot be had"),
                        vs_signal_name(work->what.signal));
     if (kept && (vs_scores_signals(kept) != signals ||
@@ -136,7 +148,7 @@ static VsScores *score(Work *work, VsProjectSnapshot *snapshot, const VsScores *
     g_autofree char *folder = vs_run_folder(project_folder, work->run);
     g_autoptr(VsScoreWriter) writer = vs_score_writer_new(project_folder, work->run, error);
     g_autoptr(VsTranslations) translations =
-        writer ? vs_translations_open(work->engine, folder, VS_NEWEST_MODEL, error) : NULL;
+        writer ? vs_translations_open_any(work->engine, folder, VS_NEWEST_MODEL, error) : NULL;
 
     if (!translations)
         return NULL;
@@ -147,19 +159,20 @@ static VsScores *score(Work *work, VsProjectSnapshot *snapshot, const VsScores *
     g_autoptr(GPtrArray) wanted = basis ? vs_scoring_frames(basis, work->what, error) : NULL;
 
     /* It learns from all frames, so that a score does not depend on which were asked for. */
-    work->judge = wanted ? vs_judge_new(work->job, work->engine, work->project, snapshot,
-                                        basis->numbering, translations, basis->frames, error)
-                         : NULL;
-    if (!work->judge)
+    if (!wanted ||
+        (vs_basis_judges_labels(basis) &&
+         !(work->judge = vs_judge_new(work->job, work->engine, work->project, snapshot,
+                                      basis->numbering, translations, basis->frames, error))))
         return NULL;
     vs_basis_find_weights(basis);
+    work->translations = translations;
     work->writer = writer;
     work->frames = g_ptr_array_new();
 
     const gboolean done =
         judge_frames(work, basis, kept, vs_translations_threads(translations), error);
 
-    vs_judge_free(work->judge);
+    g_clear_pointer(&work->judge, vs_judge_free);
     g_ptr_array_unref(work->frames);
     g_clear_error(&work->first_failure);
     if (done && !vs_translations_are_current(translations))
@@ -184,6 +197,13 @@ VsScores *vs_score_run(VsJob *job, VsEngine *engine, VsProject *project,
 
     if (!wanted)
         return NULL;
+    if (!vs_basis_judges_labels(basis) && !(VS_OPENINGS_SIGNALS >> what.signal & 1)) {
+        vs_fail(error, VS_ERROR_BAD_INPUT,
+                _("A run in the direction to-virtual is judged by its structure alone, so it has "
+                  "no %s signal"),
+                vs_signal_name(what.signal));
+        return NULL;
+    }
     if (what.signal == VS_SIGNAL_SEGMENTER && basis->segmenter->state != VS_SEGMENTER_READY) {
         vs_fail(error, VS_ERROR_BAD_INPUT, "%s", basis->segmenter->reason);
         return NULL;

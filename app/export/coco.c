@@ -116,12 +116,16 @@ static gboolean write_label(const VsExportWriter *writer, const VsExportLabel *l
     return vs_notes_add(writer->notes, label->item->name, note->str, error);
 }
 
-static JsonObject *describe_head(const VsLegend *legend)
+static JsonObject *describe_head(const VsExportWriter *writer)
 {
+    const VsLegend *legend = writer->legend;
     JsonObject *head = json_object_new();
 
-    json_object_set_string_member(vs_json_add_object(head, "info"), "description",
-                                  "Made by Verisim. manifest.json says which images are synthetic");
+    json_object_set_string_member(
+        vs_json_add_object(head, "info"), "description",
+        writer->plan->source == VS_REAL
+            ? "Made by Verisim from recordings of patients"
+            : "Made by Verisim. manifest.json says which images are synthetic");
     vs_json_add_array(head, "licenses");
 
     JsonArray *categories = vs_json_add_array(head, "categories");
@@ -195,7 +199,7 @@ static gboolean write_file(const VsExportWriter *writer, const char *file, guint
                            GError **error)
 {
     g_autoptr(VsSpool) spool = vs_spool_new(writer->folder, file);
-    g_autoptr(JsonObject) head = describe_head(writer->legend);
+    g_autoptr(JsonObject) head = describe_head(writer);
 
     vs_spool_begin_json(spool, head);
     return add_images(writer->plan, splits, spool, error) &&

@@ -5,6 +5,9 @@
 #include "engine/media/image-file.h"
 #include "engine/media/jpeg-write.h"
 
+/* For metadata, so not translated. */
+#define PATIENT_NOTICE "Translated from a recording of a patient: treat it as patient data"
+
 gboolean vs_export_make_folder(const VsExportWriter *writer, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(writer->folder, name, NULL);
@@ -33,25 +36,34 @@ gboolean vs_export_write_text(const VsExportWriter *writer, const char *file, co
 gboolean vs_export_write_raster(const VsExportWriter *writer, const VsExportItem *item,
                                 const char *file, const VsRaster *raster, GError **error)
 {
-    g_autoptr(GBytes) png = item->translated ? vs_png_encode_synthetic(raster, NULL, error)
-                                             : vs_png_encode(raster, error);
+    g_autoptr(GBytes) png =
+        item->real ? vs_png_encode(raster, error) : vs_png_encode_synthetic(raster, NULL, error);
 
     return png && vs_export_write_bytes(writer, file, png, error);
+}
+
+static GBytes *encode_image(const VsExportItem *item, const VsImage *image, gboolean as_jpeg,
+                            GError **error)
+{
+    static const char *const of_patient[] = {"Warning", PATIENT_NOTICE, NULL};
+    const VsRaster raster = vs_image_as_raster(image);
+
+    if (!item->translated)
+        return as_jpeg ? vs_jpeg_encode(image, NULL, error) : vs_png_encode(&raster, error);
+    if (as_jpeg)
+        return vs_jpeg_encode(
+            image, item->real ? VS_SYNTHETIC_NOTICE ". " PATIENT_NOTICE : VS_SYNTHETIC_NOTICE,
+            error);
+    return vs_png_encode_synthetic(&raster, item->real ? of_patient : NULL, error);
 }
 
 gboolean vs_export_write_image(const VsExportWriter *writer, const VsExportItem *item,
                                const VsImage *image, GError **error)
 {
     g_autofree char *file = writer->plan->options.format->image_file(item);
-    const VsRaster raster = vs_image_as_raster(image);
+    g_autoptr(GBytes) bytes = encode_image(item, image, g_str_has_suffix(file, ".jpg"), error);
 
-    if (!g_str_has_suffix(file, ".jpg"))
-        return vs_export_write_raster(writer, item, file, &raster, error);
-
-    g_autoptr(GBytes) jpeg =
-        vs_jpeg_encode(image, item->translated ? VS_SYNTHETIC_NOTICE : NULL, error);
-
-    return jpeg && vs_export_write_bytes(writer, file, jpeg, error);
+    return bytes && vs_export_write_bytes(writer, file, bytes, error);
 }
 
 gboolean vs_export_write_mask(const VsExportWriter *writer, const VsExportLabel *label,
@@ -79,8 +91,8 @@ gboolean vs_export_write_mask(const VsExportWriter *writer, const VsExportLabel 
         memcpy(raster.palette, format->palette, format->palette_size * sizeof *raster.palette);
     }
 
-    g_autoptr(GBytes) png = vs_png_from_runs(&raster, label->mask.runs, (guint32 *)numbers->data,
-                                             label->item->translated);
+    g_autoptr(GBytes) png =
+        vs_png_from_runs(&raster, label->mask.runs, (guint32 *)numbers->data, !label->item->real);
 
     return vs_export_write_bytes(writer, file, png, error);
 }

@@ -1,6 +1,6 @@
-/* Writing the kinds of file that formats share. Each makes the folders above it, and marks what
- * belongs to a translation as synthetic. No metadata comes from a source. They are drafts, which
- * wait for vs_file_settle(). */
+/* Writing the kinds of file that formats share. Each makes the folders above it, and marks a
+ * translation as synthetic, as it does a render's mask and depth. No metadata comes from a source.
+ * They are drafts, which wait for vs_file_settle(). */
 #pragma once
 
 #include "app/export/format.h"
@@ -13,6 +13,7 @@ gboolean vs_export_write_bytes(const VsExportWriter *writer, const char *file, G
                                GError **error);
 gboolean vs_export_write_text(const VsExportWriter *writer, const char *file, const GString *text,
                               GError **error);
+/* Of a label or a depth map. */
 gboolean vs_export_write_raster(const VsExportWriter *writer, const VsExportItem *item,
                                 const char *file, const VsRaster *raster, GError **error);
 /* To the format's `image_file`. */

@@ -52,7 +52,7 @@ gboolean vs_export_write_depth(const VsExportWriter *writer, const VsExportItem 
     const char *path = item->frame->depth_path, *extension = "png";
     g_autoptr(GBytes) source = vs_file_read(path, VS_IMAGE_MAX_FILE_SIZE, unread);
     g_autoptr(GBytes) bare = source && !lies_sideways(vs_png_size(source), item->frame)
-                                 ? vs_png_strip(source, item->translated)
+                                 ? vs_png_strip(source, !item->real)
                                  : NULL;
     g_auto(VsRaster) raster = {0};
 

@@ -74,13 +74,17 @@ void vs_export_name_items(VsExportPlan *plan, const char *secret)
 {
     g_autoptr(GHashTable) taken = vs_name_set_new();
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) translations = g_hash_table_new(NULL, NULL);
 
     for (guint i = 0; i < plan->items->len; i++) {
         VsExportItem *item = vs_export_plan_item(plan, i);
+        const VsExportItem *twin = g_hash_table_lookup(translations, item->frame);
         g_autofree char *wanted = NULL;
 
-        item->group = item->frame->group;
-        if (item->real)
+        item->group = twin ? twin->group : item->frame->group;
+        if (twin)
+            wanted = g_strconcat(twin->name, "_recorded", NULL);
+        else if (item->real)
             wanted = name_neutrally(plan, item, secret, counts);
         else
             wanted = plan->options.format->lists_names ? fit_for_list(item->frame->name)
@@ -89,6 +93,8 @@ void vs_export_name_items(VsExportPlan *plan, const char *secret)
         g_autofree char *name = vs_name_set_claim(taken, wanted);
 
         item->name = g_string_chunk_insert(plan->names, name);
+        if (item->real && item->translated)
+            g_hash_table_insert(translations, (gpointer)item->frame, item);
     }
 }
 

@@ -43,13 +43,13 @@ const VsKeptSet *vs_picks_kept(const VsPicks *picks)
     return picks->kept;
 }
 
-static VsPicked pick_of(const VsPicks *picks, const VsKept *kept)
+static VsPicked pick_of(const VsPicks *picks, const VsFrame *frame, const VsKept *kept)
 {
+    const gboolean has_own_label = kept && vs_kept_source(picks->kept) == VS_SYNTHETIC;
+    const VsAnnotation *edit = vs_frame_edit(frame, has_own_label ? kept->id : 0);
+
     if (!kept)
-        return (VsPicked){0};
-
-    const VsAnnotation *edit = vs_frame_edit(kept->frame, kept->id);
-
+        return (VsPicked){.edit = edit};
     return (VsPicked){.kept = kept,
                       .verdict =
                           vs_verdicts_find(picks->verdicts, kept->id, edit ? edit->digest : NULL),
@@ -59,10 +59,10 @@ static VsPicked pick_of(const VsPicks *picks, const VsKept *kept)
 VsPicked vs_picks_current(const VsPicks *picks, const VsFrame *frame)
 {
     const GPtrArray *pictures = vs_kept_of_frame(picks->kept, frame);
-    VsPicked pick = pick_of(picks, vs_kept_current(picks->kept, frame));
+    VsPicked pick = pick_of(picks, frame, vs_kept_current(picks->kept, frame));
 
     for (guint i = 0; pictures && i < pictures->len; i++) {
-        const VsPicked other = pick_of(picks, pictures->pdata[i]);
+        const VsPicked other = pick_of(picks, frame, pictures->pdata[i]);
 
         pick.had_verdict |= other.verdict && !pick.verdict;
         pick.had_edit |= other.edit && !pick.edit;
@@ -76,7 +76,7 @@ static gboolean is_vouched_for(const VsPicked *pick, VsReviewFilter filter)
     const VsChoice choice = vs_pick_choice(pick);
 
     return choice == VS_CHOICE_ACCEPT ||
-           (pick->edit && choice != VS_CHOICE_REJECT && filter.taking != VS_TAKE_ACCEPTED);
+           (vs_pick_id(pick) && choice != VS_CHOICE_REJECT && filter.taking != VS_TAKE_ACCEPTED);
 }
 
 VsPicked vs_picks_choose(const VsPicks *picks, const VsFrame *frame, VsReviewFilter filter)
@@ -88,7 +88,7 @@ VsPicked vs_picks_choose(const VsPicks *picks, const VsFrame *frame, VsReviewFil
         vs_pick_choice(&current) == VS_CHOICE_REJECT)
         return current;
     for (guint i = pictures->len; i-- > 0;) {
-        const VsPicked earlier = pick_of(picks, pictures->pdata[i]);
+        const VsPicked earlier = pick_of(picks, frame, pictures->pdata[i]);
 
         if (is_vouched_for(&earlier, filter))
             return earlier;
@@ -134,7 +134,7 @@ gboolean vs_picks_were_rejected(const VsPicks *picks, const VsFrame *frame, cons
     g_autofree char *object = pictures ? vs_object_name_image(image) : NULL;
 
     for (guint i = 0; pictures && i < pictures->len; i++) {
-        const VsPicked pick = pick_of(picks, pictures->pdata[i]);
+        const VsPicked pick = pick_of(picks, frame, pictures->pdata[i]);
 
         if (vs_pick_choice(&pick) == VS_CHOICE_REJECT && g_str_equal(pick.kept->object, object))
             return TRUE;

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     const VsKept *kept;       /* whose pixels are copied; NULL if the frame is to be translated */
     const VsVerdict *verdict; /* of that picture, or NULL */
-    const VsAnnotation *edit; /* of its label, or NULL */
+    const VsAnnotation *edit; /* of its label, or NULL; a real frame's translations share its own */
     gboolean had_verdict;     /* it has none, but an earlier picture of the frame has */
     gboolean had_edit;        /* likewise */
 } VsPicked;
@@ -35,9 +35,10 @@ static inline VsChoice vs_pick_choice(const VsPicked *pick)
     return pick->verdict ? pick->verdict->choice : VS_CHOICE_NONE;
 }
 
+/* What vs_frame_edit() takes to find its label. */
 static inline gint64 vs_pick_id(const VsPicked *pick)
 {
-    return pick->kept ? pick->kept->id : 0;
+    return pick->edit ? pick->edit->kept : 0;
 }
 
 static inline gboolean vs_pick_is_earlier(const VsPicked *pick)
@@ -69,5 +70,5 @@ gboolean vs_picks_were_rejected(const VsPicks *picks, const VsFrame *frame, cons
 
 /* It has no verdict, or its label has been edited since. */
 gboolean vs_pick_awaits_verdict(const VsPicked *pick);
-/* What tells its label from any other. `mask` is that label, in the synthetic classes' numbers. */
+/* What tells its label from any other. `mask` is that label, in the numbers of its domain. */
 char *vs_pick_label_digest(const VsPicked *pick, const VsMask *mask);

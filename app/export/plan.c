@@ -47,20 +47,22 @@ static char *refuse_translation(const VsExportPlan *plan, const VsExportItem *it
                : vs_filter_rejection(plan->options.filter, plan->scores, item->frame, reason);
 }
 
-static void add_frames(VsExportPlan *plan, VsDomainKind domain)
+static void add_frames(VsExportPlan *plan, VsDomainKind domain, gboolean translated)
 {
     const GPtrArray *frames = plan->snapshot->domains[domain].frames;
     const gboolean real = domain == VS_REAL;
 
     for (guint i = 0; i < frames->len; i++) {
         const VsFrame *frame = frames->pdata[i];
-        VsExportItem item = {
-            .frame = frame, .translated = !real, .real = real, .has_depth = !!frame->depth_path};
+        VsExportItem item = {.frame = frame,
+                             .translated = translated,
+                             .real = real,
+                             .has_depth = !!frame->depth_path};
 
-        if (!item.translated)
-            item.pick.edit = vs_frame_edit(frame, 0);
-        else if (plan->picks)
+        if (item.translated && plan->picks)
             item.pick = vs_picks_choose(plan->picks, frame, plan->options.review);
+        else
+            item.pick.edit = vs_frame_edit(frame, 0);
         item.has_label = frame->mask_path || item.pick.edit;
         if (!item.translated && !item.has_label)
             continue;
@@ -71,23 +73,23 @@ static void add_frames(VsExportPlan *plan, VsDomainKind domain)
                                        : NULL;
 
         verdict.cause = refusal ? refusal : verdict.cause;
-        if (verdict.cause)
-            vs_export_plan_omit(plan, frame->image_path, real, verdict.reason, verdict.cause);
-        else
+        if (!verdict.cause)
             g_array_append_val(plan->items, item);
+        else if (translated || domain != plan->source) /* or it has been listed already */
+            vs_export_plan_omit(plan, frame->image_path, real, verdict.reason, verdict.cause);
     }
 }
 
 static void add_unread_files(VsExportPlan *plan)
 {
-    const GPtrArray *problems = plan->snapshot->domains[VS_SYNTHETIC].problems;
+    const GPtrArray *problems = plan->snapshot->domains[plan->source].problems;
 
     for (guint i = 0; i < problems->len; i++) {
         const VsProblem *problem = problems->pdata[i];
 
         if (problem->kind == VS_PROBLEM_UNREADABLE || problem->kind == VS_PROBLEM_UNSUPPORTED)
-            vs_export_plan_omit(plan, problem->path, FALSE, vs_problem_kind_name(problem->kind),
-                                problem->cause);
+            vs_export_plan_omit(plan, problem->path, plan->source == VS_REAL,
+                                vs_problem_kind_name(problem->kind), problem->cause);
     }
 }
 
@@ -100,14 +102,17 @@ static void free_omission(gpointer data)
     g_free(omission);
 }
 
-VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, const char *run,
+VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, const char *run, VsDomainKind source,
                                  VsExportOptions options, VsPicks *picks, VsScores *scores)
 {
+    const gboolean mixes = source == VS_SYNTHETIC && options.with_real;
     VsExportPlan *plan = g_new(VsExportPlan, 1);
 
     *plan = (VsExportPlan){.snapshot = vs_project_snapshot_ref(snapshot),
                            .options = options,
-                           .numbering = vs_numbering_new(snapshot, options.with_real),
+                           .source = source,
+                           .numbering =
+                               vs_numbering_of_domain(snapshot, mixes ? VS_ANY_DOMAIN : source),
                            .items = g_array_new(FALSE, FALSE, sizeof(VsExportItem)),
                            .left_out = g_ptr_array_new_with_free_func(free_omission),
                            .names = g_string_chunk_new(4096)};
@@ -117,9 +122,9 @@ VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, const char *run,
     if (options.filter.ignore_from > 0)
         plan->marked = vs_filter_claim_class(plan->numbering);
     add_unread_files(plan);
-    add_frames(plan, VS_SYNTHETIC);
+    add_frames(plan, source, TRUE);
     if (options.with_real)
-        add_frames(plan, VS_REAL);
+        add_frames(plan, VS_REAL, FALSE);
     for (guint i = 0; i < plan->items->len; i++)
         vs_numbering_claim_edit(plan->numbering, vs_export_plan_item(plan, i)->pick.edit);
     return plan;
@@ -148,6 +153,7 @@ VsExportCounts vs_export_plan_count(const VsExportPlan *plan)
         counts.masks += item->has_label;
         counts.edits += item->pick.edit != NULL;
         counts.unused_edits += item->pick.had_edit;
+        counts.translated += item->translated;
         counts.real += item->real;
         counts.depths += item->has_depth;
         counts.poses += item->frame->pose != NULL;

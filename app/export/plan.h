@@ -9,7 +9,7 @@ typedef struct VsExportFormat VsExportFormat;
 
 typedef struct {
     const VsExportFormat *format;
-    gboolean with_real;        /* the real frames that have a label go in too */
+    gboolean with_real;        /* the real frames that have a label go in too, as recorded */
     gboolean with_out_of_body; /* even those that may show the operating room */
     VsDistortionFilter filter;
     VsReviewFilter review;
@@ -21,7 +21,7 @@ typedef struct {
     gboolean real;            /* it shows a patient, translated or not */
     const char *name, *group; /* in the export; NULL until vs_export_name_items() */
     gboolean has_label, has_depth;
-    VsPicked pick;       /* a real frame has only an `edit` */
+    VsPicked pick;       /* one that is not translated has only an `edit` */
     gboolean relabelled; /* since its verdict; FALSE until vs_export_find_relabelled() */
 } VsExportItem;
 
@@ -33,7 +33,8 @@ typedef struct {
 } VsExportOmission;
 
 typedef struct {
-    guint frames, masks, edits, real, depths, poses;
+    guint frames, masks, edits, depths, poses;
+    guint translated, real; /* a real frame's translation is both */
     guint splits[VS_SPLIT_COUNT];
     /* Of the translations that go in. Under VS_CHOICE_NONE are those that nobody reviewed. */
     guint verdicts[VS_CHOICE_UNSURE + 1];
@@ -48,18 +49,19 @@ typedef struct {
     VsProjectSnapshot *snapshot;
     VsExportOptions options;
     char *run;
-    VsPicks *picks; /* the run's */
+    VsDomainKind source; /* whose frames it translates */
+    VsPicks *picks;      /* the run's */
     VsNumbering *numbering;
     VsScores *scores;      /* the run's, or NULL */
     const VsClass *marked; /* of `numbering`: what distorted pixels become; else NULL */
-    GArray *items;         /* VsExportItem: the synthetic frames, and then the real ones */
+    GArray *items;         /* VsExportItem: the translations, and then recorded frames */
     GPtrArray *left_out;   /* VsExportOmission */
     GStringChunk *names;
 } VsExportPlan;
 
 /* It reads no file. `picks` and `scores` are of that snapshot. `scores` may be NULL unless the
  * filter is on, and `picks` in a plan that is only shown. */
-VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, const char *run,
+VsExportPlan *vs_export_plan_new(VsProjectSnapshot *snapshot, const char *run, VsDomainKind source,
                                  VsExportOptions options, VsPicks *picks, VsScores *scores);
 void vs_export_plan_free(VsExportPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsExportPlan, vs_export_plan_free)
@@ -67,6 +69,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsExportPlan, vs_export_plan_free)
 static inline VsExportItem *vs_export_plan_item(const VsExportPlan *plan, guint index)
 {
     return &g_array_index(plan->items, VsExportItem, index);
+}
+
+/* Whether real frames are asked for, translated or not. */
+static inline gboolean vs_export_plan_takes_real(const VsExportPlan *plan)
+{
+    return plan->source == VS_REAL || plan->options.with_real;
 }
 
 VsExportCounts vs_export_plan_count(const VsExportPlan *plan);

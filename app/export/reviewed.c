@@ -15,7 +15,7 @@ static const char *const verdict_names[] = {
 void vs_export_find_relabelled(const VsExportPlan *plan)
 {
     /* The one in which reviews read labels, whatever this export mixes in or marks. */
-    g_autoptr(VsNumbering) numbering = vs_numbering_new(plan->snapshot, FALSE);
+    g_autoptr(VsNumbering) numbering = vs_numbering_of_domain(plan->snapshot, plan->source);
 
     for (guint i = 0; i < plan->items->len; i++) {
         VsExportItem *item = vs_export_plan_item(plan, i);
@@ -81,7 +81,7 @@ void vs_export_tell_reviews(const VsExportPlan *plan, GString *text)
     const guint *verdicts = counts.verdicts;
     const guint unreviewed = verdicts[VS_CHOICE_NONE] + counts.unreviewed;
 
-    if (verdicts[VS_CHOICE_NONE] < counts.frames - counts.real || counts.rejected > 0)
+    if (verdicts[VS_CHOICE_NONE] < counts.translated || counts.rejected > 0)
         g_string_append_printf(
             text, _("Reviewers accepted %u, rejected %u and were unsure of %u.\n"),
             verdicts[VS_CHOICE_ACCEPT], verdicts[VS_CHOICE_REJECT] + counts.rejected,

@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     char *project, *run, *folder;
+    VsDomainKind source;
     VsMatching *matching;
     GArray *readings;
     VsAddTranslatedResult result;
@@ -100,11 +101,15 @@ static gboolean fail_unmatched(const Add *add, const VsFrame *example, GError **
     if (!problem)
         return vs_fail(error, VS_ERROR_BAD_INPUT, _("%s holds no translated picture"),
                        vs_file_label(add->folder));
-    return vs_fail(error, VS_ERROR_BAD_INPUT,
-                   _("No picture in %s can be matched with a synthetic frame, which have names "
-                     "such as “%s”. %s: %s"),
-                   vs_file_label(add->folder), example->name,
-                   vs_file_label(vs_path_name(problem->path)), problem->cause);
+    return vs_fail(
+        error, VS_ERROR_BAD_INPUT,
+        add->source == VS_REAL
+            ? _("No picture in %s can be matched with a real frame, which have names such as “%s”. "
+                "%s: %s")
+            : _("No picture in %s can be matched with a synthetic frame, which have names "
+                "such as “%s”. %s: %s. Translations of real frames need the direction to-virtual"),
+        vs_file_label(add->folder), example->name, vs_file_label(vs_path_name(problem->path)),
+        problem->cause);
 }
 
 static void list_missing(Add *add, const GPtrArray *frames, const GPtrArray *pictures)
@@ -128,7 +133,9 @@ static gboolean take_in(VsJob *job, Add *add, const char *run_folder, const GPtr
 
     if (frames->len == 0)
         return vs_fail(error, VS_ERROR_BAD_INPUT,
-                       _("%s has no synthetic frame that these could be translations of"),
+                       add->source == VS_REAL
+                           ? _("%s has no real frame that these could be translations of")
+                           : _("%s has no synthetic frame that these could be translations of"),
                        vs_file_label(add->project));
     vs_job_report(job, _("Looking for translations"), 0, 0);
     add->matching = vs_match_translations(source, frames, vs_job_cancellable(job), error);
@@ -144,7 +151,7 @@ static gboolean take_in(VsJob *job, Add *add, const char *run_folder, const GPtr
     add->result.unmatched = add->matching->unmatched;
     add->result.renewed = vs_run_exists(run_folder);
     list_missing(add, frames, pictures);
-    return vs_imported_run_write(run_folder, source, pictures, error);
+    return vs_imported_run_write(run_folder, source, pictures, add->source == VS_REAL, error);
 }
 
 static gboolean run_job(VsJob *job, gpointer state, GError **error)
@@ -155,8 +162,8 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
     g_autoptr(VsProjectSnapshot) snapshot = project ? vs_project_snapshot(project, error) : NULL;
     g_autofree char *folder = snapshot ? vs_run_folder(vs_project_folder(project), add->run) : NULL;
 
-    return folder && vs_imported_run_check_place(folder, error) &&
-           take_in(job, add, folder, snapshot->domains[VS_SYNTHETIC].frames, error);
+    return folder && vs_imported_run_check_place(folder, add->source == VS_REAL, error) &&
+           take_in(job, add, folder, snapshot->domains[add->source].frames, error);
 }
 
 static void clear_reading(gpointer data)
@@ -182,13 +189,15 @@ static void free_add(gpointer state)
 
 static const VsJobKind kind = {run_job, free_add};
 
-VsJob *vs_add_translated_job_new(const char *project, const char *run, const char *folder)
+VsJob *vs_add_translated_job_new(const char *project, const char *run, const char *folder,
+                                 VsDomainKind source)
 {
     Add *add = g_new(Add, 1);
 
     *add = (Add){.project = g_strdup(project),
                  .run = g_strdup(run),
                  .folder = g_strdup(folder),
+                 .source = source,
                  .readings = g_array_new(FALSE, TRUE, sizeof(Reading)),
                  .result.missing = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(add->readings, clear_reading);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/jobs/job.h"
+#include "app/project/project.h"
 
 typedef struct {
     guint images;               /* frames that have a translation now */
@@ -11,8 +12,9 @@ typedef struct {
     GPtrArray *missing;         /* the names of the frames that are in use and have none */
 } VsAddTranslatedResult;
 
-/* Fails, and changes nothing, unless some picture is a frame's. */
-VsJob *vs_add_translated_job_new(const char *project, const char *run, const char *folder);
+/* Fails, and changes nothing, unless some picture is that of a frame of `source`. */
+VsJob *vs_add_translated_job_new(const char *project, const char *run, const char *folder,
+                                 VsDomainKind source);
 const VsAddTranslatedResult *vs_add_translated_job_result(VsJob *job);
 /* The counts, in a few sentences. */
 char *vs_add_translated_summary(const VsAddTranslatedResult *result);

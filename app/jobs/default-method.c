@@ -11,7 +11,6 @@
 
 #define PLAIN "constructs"
 #define WITH_MASKS "constructs+mask"
-#define TO_VIRTUAL "local-global"
 
 static gboolean has_labels(const VsProjectSnapshot *snapshot)
 {
@@ -42,7 +41,7 @@ const char *vs_default_method_fetch(VsJob *job, const VsProjectSnapshot *snapsho
                                     GError **error)
 {
     if (vs_assignments_ask_for_virtual(assignments))
-        return TO_VIRTUAL;
+        return VS_DEFAULT_TO_VIRTUAL;
     if (g_str_equal(vs_default_method(snapshot, preset), PLAIN))
         return PLAIN;
 

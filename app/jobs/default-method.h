@@ -4,6 +4,8 @@
 #include "app/jobs/job.h"
 #include "app/project/project.h"
 
+#define VS_DEFAULT_TO_VIRTUAL "local-global"
+
 /* "constructs+mask" under `quick`, where it measured best, if the renders have masks; otherwise
  * "constructs". Touches no disk. */
 const char *vs_default_method(const VsProjectSnapshot *snapshot, const char *preset);

@@ -28,6 +28,16 @@ static gboolean read_label(const VsExportWriter *writer, VsExportLabel *label, G
     return mask && vs_legend_read(writer->legend, mask, &label->mask, error);
 }
 
+/* More text may have been found since it was kept, if its video has gained frames. */
+static VsImage *read_kept(const Batch *batch, const VsExportItem *item, GError **unread)
+{
+    g_autoptr(VsImage) image = vs_kept_recover_image(vs_picks_kept(batch->writer->plan->picks),
+                                                     item->pick.kept, batch->translations, unread);
+
+    return image && item->real ? vs_frame_text_mask(batch->text, item->frame, image, unread)
+                               : g_steal_pointer(&image);
+}
+
 /* Another tool's picture is one more file that may be missing or damaged, but a model that fails
  * ends the export. */
 static VsImage *read_picture(const Batch *batch, const VsExportItem *item, GError **unread,
@@ -36,20 +46,17 @@ static VsImage *read_picture(const Batch *batch, const VsExportItem *item, GErro
     const VsFrame *frame = item->frame;
 
     if (item->pick.kept)
-        return vs_kept_recover_image(vs_picks_kept(batch->writer->plan->picks), item->pick.kept,
-                                     batch->translations, unread);
+        return read_kept(batch, item, unread);
     if (item->translated && vs_translations_are_imported(batch->translations))
         return vs_translations_read(batch->translations, frame, NULL, unread);
+    if (!item->translated)
+        return vs_frame_text_read_masked(batch->text, frame, unread);
 
-    g_autoptr(VsImage) source = item->real ? vs_frame_text_read_masked(batch->text, frame, unread)
-                                           : vs_frame_read_image(frame, unread);
+    g_autoptr(VsImage) source = vs_frame_read_image(frame, unread);
+    VsImage *image =
+        source ? vs_translations_read(batch->translations, frame, source, error) : NULL;
 
-    if (!source || !item->translated)
-        return g_steal_pointer(&source);
-
-    VsImage *image = vs_translations_read(batch->translations, frame, source, error);
-
-    if (!image)
+    if (source && !image)
         vs_file_blame(frame->image_path, error);
     return image;
 }
@@ -157,6 +164,10 @@ gboolean vs_export_frames(VsJob *job, const VsTeam *team, VsTranslations *transl
     Batch batch = {writer, translations, text, g_new0(GError *, (gsize)count * PART_COUNT)};
     VsJobItems items = {_("Exporting"), count, vs_translations_threads(translations), export_frame,
                         &batch};
+
+    if (plan->source == VS_REAL)
+        vs_translations_hide_text(translations, text);
+
     /* The ranks meet to pool the causes, and so rank 0 then finds all notes. It settles its own
      * files once it has written the last. */
     gboolean done = check_same_work(team, plan, error) && vs_job_spread(job, team, &items, error) &&
@@ -164,6 +175,7 @@ gboolean vs_export_frames(VsJob *job, const VsTeam *team, VsTranslations *transl
                     (team->rank == 0 || vs_file_settle(writer->folder, error)) &&
                     vs_team_pool_causes(team, batch.unread, count * PART_COUNT, error);
 
+    vs_translations_hide_text(translations, NULL);
     drop_unread(plan, batch.unread);
     g_free(batch.unread);
     return done;

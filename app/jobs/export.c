@@ -50,7 +50,8 @@ static gboolean check_sources(const Export *export, GError **error)
         for (guint i = 0; i < datasets->len; i++) {
             const VsDataset *dataset = datasets->pdata[i];
             if (dataset->missing &&
-                (domain == VS_SYNTHETIC || (plan->options.with_real && dataset->masks > 0)))
+                (domain == plan->source ||
+                 (domain == VS_REAL && plan->options.with_real && dataset->masks > 0)))
                 return vs_fail(error, VS_ERROR_BAD_INPUT,
                                _("%s, whose frames are to be exported, is no longer there"),
                                vs_file_label(dataset->folder));
@@ -163,7 +164,9 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
                                          &scores, error))
         return FALSE;
     export->project_folder = g_strdup(vs_project_folder(project));
-    export->result.plan = vs_export_plan_new(snapshot, export->run, export->options, picks, scores);
+    export->result.plan =
+        vs_export_plan_new(snapshot, export->run, vs_kept_source(vs_picks_kept(picks)),
+                           export->options, picks, scores);
 
     g_autoptr(VsLegend) legend =
         vs_legend_new(export->result.plan->numbering->classes, format->forbidden);
@@ -171,8 +174,8 @@ static gboolean run_job(VsJob *job, gpointer state, GError **error)
         (format->number && !format->number(legend, error)) || !check_confirmed(export, error))
         return FALSE;
 
-    g_autoptr(VsTranslations) translations =
-        vs_translations_open(export->engine, folder, VS_NEWEST_MODEL, error);
+    g_autoptr(VsTranslations) translations = vs_translations_open_from(
+        export->engine, folder, VS_NEWEST_MODEL, export->result.plan->source, error);
     const VsBackendInfo *backend =
         translations ? vs_engine_info(export->engine, NULL, error) : NULL;
 
@@ -224,12 +227,21 @@ guint vs_export_job_unconfirmed(VsJob *job)
     return ((Export *)vs_job_state(job, &kind))->unconfirmed;
 }
 
-char *vs_export_consent_text(guint real_frames)
+char *vs_export_consent_text(VsJob *job)
 {
+    const Export *export = vs_job_state(job, &kind);
+    const guint pictures = export->unconfirmed;
     g_autofree char *count =
-        g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u real frame would leave the project.",
-                                    "%u real frames would leave the project.", real_frames),
-                        real_frames);
+        g_strdup_printf(export->result.plan->source == VS_REAL
+                            ? g_dngettext(GETTEXT_PACKAGE,
+                                          "%u picture of a patient would leave the project: a real "
+                                          "frame’s translation counts as a real frame.",
+                                          "%u pictures of patients would leave the project: a real "
+                                          "frame’s translation counts as a real frame.",
+                                          pictures)
+                            : g_dngettext(GETTEXT_PACKAGE, "%u real frame would leave the project.",
+                                          "%u real frames would leave the project.", pictures),
+                        pictures);
 
     return g_strjoin(" ", count,
                      _("Real frames get neutral names, lose their metadata, and have burnt-in text "
@@ -266,9 +278,11 @@ char *vs_export_result_remarks(const VsExportResult *result)
                                _("No frame is in the validation split, which %s needs to judge a "
                                  "model by videos that it has not seen.\n"),
                                options->format->title);
-    if (options->with_real && counts.real == 0)
+    if (options->with_real && counts.translated == counts.frames)
         g_string_append(text,
                         _("No real frame went in, since none is both labelled and usable.\n"));
+    if (result->plan->source == VS_REAL)
+        g_string_append(text, _("Every picture in it comes from a patient.\n"));
     if (result->key)
         g_string_append_printf(text, _("The key to the real frames’ names stays in %s.\n"),
                                vs_file_label(result->key));

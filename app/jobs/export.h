@@ -16,8 +16,8 @@ VsJob *vs_export_job_new(VsEngine *engine, VsExportRequest request);
 
 /* How many real frames would have left, if the job failed for want of `confirmed`; else 0. */
 guint vs_export_job_unconfirmed(VsJob *job);
-/* What the user is asked to agree to. */
-char *vs_export_consent_text(guint real_frames);
+/* What the user is asked to agree to, after such a failure. */
+char *vs_export_consent_text(VsJob *job);
 
 typedef struct {
     VsExportPlan *plan; /* as carried out: a frame that could not be read has moved to `left_out` */

@@ -60,17 +60,39 @@ static VsTranslations *renew(VsInspector *self, const VsInspectRequest *request,
 
     VsTranslations *translations = g_hash_table_lookup(self->by_step, step);
 
-    if (translations &&
+    if (translations && vs_translations_source(translations) == request->domain &&
         (g_strcmp0(request->identity, vs_translations_identity(translations)) == 0 ||
          vs_translations_are_current(translations)))
         return translations;
     g_hash_table_remove(self->by_step, step);
     if (g_hash_table_size(self->by_step) >= MOST_LOADED)
         g_hash_table_remove_all(self->by_step);
-    translations = vs_translations_open(self->engine, request->run_folder, request->step, error);
+    translations = vs_translations_open_from(self->engine, request->run_folder, request->step,
+                                             request->domain, error);
     if (translations)
         g_hash_table_insert(self->by_step, step, translations);
     return translations;
+}
+
+static gboolean translate(VsJob *job, Look *look, VsTranslations *translations, GError **error)
+{
+    const VsInspectRequest *request = &look->request;
+    VsInspectResult *result = &look->result;
+    VsImage *input = request->source;
+
+    if (request->corruptions.count > 0 && !vs_translations_are_imported(translations)) {
+        const VsCorruptionKey key = {.name = request->frame->name};
+
+        input = result->corrupted = vs_corrupt(request->source, &request->corruptions, key, error);
+        if (!input || !vs_job_may_continue(job, error))
+            return FALSE;
+    }
+    result->identity = g_strdup(vs_translations_identity(translations));
+    result->image = vs_translations_read(translations, request->frame, input, error);
+    if (!result->image || !vs_translations_can_clean(translations))
+        return result->image != NULL;
+    result->cleaned = vs_translations_clean(translations, input, error);
+    return result->cleaned != NULL;
 }
 
 static gboolean run(VsJob *job, gpointer state, GError **error)
@@ -83,14 +105,10 @@ static gboolean run(VsJob *job, gpointer state, GError **error)
 
     VsTranslations *translations =
         vs_job_may_continue(job, error) ? renew(inspector, request, error) : NULL;
+    const gboolean done = translations && translate(job, look, translations, error);
 
-    if (translations) {
-        look->result.image =
-            vs_translations_read(translations, request->frame, request->source, error);
-        look->result.identity = g_strdup(vs_translations_identity(translations));
-    }
     g_mutex_unlock(&inspector->turn);
-    return look->result.image != NULL;
+    return done;
 }
 
 static void free_look(gpointer state)
@@ -103,6 +121,8 @@ static void free_look(gpointer state)
     vs_project_snapshot_unref(look->request.snapshot);
     vs_image_unref(look->request.source);
     g_clear_pointer(&look->result.image, vs_image_unref);
+    g_clear_pointer(&look->result.corrupted, vs_image_unref);
+    g_clear_pointer(&look->result.cleaned, vs_image_unref);
     g_free(look->result.identity);
     g_free(look);
 }

@@ -73,7 +73,7 @@ static void describe_left_out(const VsExportPlan *plan, JsonObject *manifest)
         json_object_set_string_member(entry, "reason", omission->reason);
         json_object_set_string_member(entry, "cause", cause);
     }
-    if (plan->options.with_real)
+    if (vs_export_plan_takes_real(plan))
         json_object_set_int_member(manifest, "real_left_out", real);
 }
 
@@ -136,6 +136,7 @@ static JsonObject *describe_frame(const VsExportWriter *writer, const VsExportIt
     json_object_set_int_member(entry, "width", frame->size.width);
     json_object_set_int_member(entry, "height", frame->size.height);
     json_object_set_string_member(entry, "domain", item->real ? "real" : "synthetic");
+    json_object_set_boolean_member(entry, "translated", item->translated);
     json_object_set_string_member(entry, "source", source);
     json_object_set_string_member(entry, "model_sha256", item->translated ? model : NULL);
     put_level(entry, "distortion", scored != NULL, scored ? scored->scores[VS_SIGNAL_COMBINED] : 0);
@@ -158,6 +159,8 @@ static JsonObject *describe_head(const VsExportWriter *writer, const VsOrigin *o
     json_object_set_string_member(manifest, "layout", plan->options.format->name);
     json_object_set_string_member(manifest, "verisim", VS_VERSION);
     json_object_set_string_member(manifest, "precision", origin->precision);
+    json_object_set_string_member(manifest, "direction",
+                                  plan->source == VS_REAL ? "to-virtual" : "to-real");
 
     JsonObject *run = vs_json_add_object(manifest, "run");
 

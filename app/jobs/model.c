@@ -176,14 +176,32 @@ static gboolean translate(G_GNUC_UNUSED VsBackend *backend, gpointer data, GErro
     return picture->result != NULL;
 }
 
-VsImage *vs_model_translate(VsModel *model, const VsImage *image, GError **error)
+static VsImage *pass_through(VsModel *model, VsTranslator *translator, const VsImage *image,
+                             GError **error)
 {
-    g_autoptr(VsImage) scaled = vs_translator_to_scale(model->translator, image, error);
-    Picture picture = {model->translator, scaled, NULL};
+    g_autoptr(VsImage) scaled = vs_translator_to_scale(translator, image, error);
+    Picture picture = {translator, scaled, NULL};
 
     if (!scaled || !vs_engine_run(model->engine, NULL, translate, &picture, error))
         return NULL;
 
     g_autoptr(VsImage) translated = picture.result;
     return vs_translator_from_scale(translated, image, error);
+}
+
+VsImage *vs_model_translate(VsModel *model, const VsImage *image, GError **error)
+{
+    return pass_through(model, model->translator, image, error);
+}
+
+gboolean vs_model_cleans(const VsModel *model)
+{
+    return vs_translator_first_stage(model->translator) != NULL;
+}
+
+VsImage *vs_model_clean(VsModel *model, const VsImage *image, GError **error)
+{
+    g_return_val_if_fail(vs_model_cleans(model), NULL);
+
+    return pass_through(model, vs_translator_first_stage(model->translator), image, error);
 }

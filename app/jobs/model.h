@@ -27,3 +27,7 @@ gboolean vs_model_is_current(const VsModel *model, const char *path);
 guint vs_model_threads(const VsModel *model);
 /* Several threads may call it at once. */
 VsImage *vs_model_translate(VsModel *model, const VsImage *image, GError **error);
+/* Whether it has two stages, of which the first removes artifacts. */
+gboolean vs_model_cleans(const VsModel *model);
+/* That stage's picture. */
+VsImage *vs_model_clean(VsModel *model, const VsImage *image, GError **error);

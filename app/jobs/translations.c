@@ -4,7 +4,6 @@
 #include "app/jobs/teamwork.h"
 #include "app/project/digest.h"
 #include "app/project/run-checkpoints.h"
-#include "app/project/run-frames.h"
 #include "app/project/run-imported.h"
 #include "app/project/run-record.h"
 #include "app/project/staging.h"
@@ -22,8 +21,10 @@ struct VsTranslations {
     char *file,
         *stamp; /* the model, checkpoint or list that they come from; NULL if untranslated */
     VsModel *model;
-    GPtrArray *pictures;  /* VsImportedPicture, if they are another tool's */
-    GHashTable *by_frame; /* the same by their frames' names */
+    VsDomainKind source;
+    const VsFrameText *text; /* or NULL */
+    GPtrArray *pictures;     /* VsImportedPicture, if they are another tool's */
+    GHashTable *by_frame;    /* the same by their frames' names */
 };
 
 static void follow_file(VsTranslations *self, char *file)
@@ -85,7 +86,7 @@ static gboolean open_checkpoint(VsTranslations *self, VsEngine *engine, const ch
 
 static VsDomainKind source_of(const VsRunRecord *record)
 {
-    return record && record->settings ? vs_source_domain(record->settings) : VS_SYNTHETIC;
+    return vs_run_record_to_virtual(record) ? VS_REAL : VS_SYNTHETIC;
 }
 
 VsDomainKind vs_run_source_domain(const char *run_folder)
@@ -104,9 +105,7 @@ VsTranslations *vs_translations_open(VsEngine *engine, const char *run_folder, i
 VsTranslations *vs_translations_open_from(VsEngine *engine, const char *run_folder, int step,
                                           VsDomainKind source, GError **error)
 {
-    g_autoptr(VsRunRecord) record = vs_run_record_read(run_folder, NULL);
-
-    if (source_of(record) != source) {
+    if (vs_run_source_domain(run_folder) != source) {
         vs_fail(
             error, VS_ERROR_BAD_INPUT,
             source == VS_REAL
@@ -116,10 +115,17 @@ VsTranslations *vs_translations_open_from(VsEngine *engine, const char *run_fold
             vs_file_label(run_folder));
         return NULL;
     }
+    return vs_translations_open_any(engine, run_folder, step, error);
+}
 
+VsTranslations *vs_translations_open_any(VsEngine *engine, const char *run_folder, int step,
+                                         GError **error)
+{
+    g_autoptr(VsRunRecord) record = vs_run_record_read(run_folder, NULL);
     VsTranslations *self = g_new0(VsTranslations, 1);
     gboolean opened;
 
+    self->source = source_of(record);
     if (step != VS_NEWEST_MODEL)
         opened = open_checkpoint(self, engine, run_folder, step, error);
     else if (record && record->imported_from)
@@ -153,6 +159,11 @@ void vs_translations_free(VsTranslations *translations)
 GArray *vs_translations_steps(const char *run_folder)
 {
     return vs_checkpoint_steps(run_folder);
+}
+
+VsDomainKind vs_translations_source(const VsTranslations *translations)
+{
+    return translations->source;
 }
 
 const char *vs_translations_identity(const VsTranslations *translations)
@@ -221,16 +232,44 @@ static VsImage *read_imported(const VsTranslations *self, const VsFrame *frame, 
     return image ? vs_image_resize(image, NULL, frame->size, error) : NULL;
 }
 
+/* Takes `image`, which may be NULL. */
+static VsImage *without_text(const VsTranslations *self, const VsFrame *frame, VsImage *image,
+                             GError **error)
+{
+    g_autoptr(VsImage) taken = image;
+
+    return image && self->text ? vs_frame_text_mask(self->text, frame, image, error)
+                               : g_steal_pointer(&taken);
+}
+
 VsImage *vs_translations_read(VsTranslations *translations, const VsFrame *frame, VsImage *source,
                               GError **error)
 {
     if (translations->pictures)
-        return read_imported(translations, frame, error);
+        return without_text(translations, frame, read_imported(translations, frame, error), error);
     g_return_val_if_fail(translations->model || !translations->file, NULL);
 
-    g_autoptr(VsImage) render = source ? vs_image_ref(source) : vs_frame_read_image(frame, error);
+    g_autoptr(VsImage) input =
+        without_text(translations, frame,
+                     source ? vs_image_ref(source) : vs_frame_read_image(frame, error), error);
 
-    if (render && translations->model)
-        return vs_model_translate(translations->model, render, error);
-    return g_steal_pointer(&render);
+    if (!input || !translations->model)
+        return g_steal_pointer(&input);
+    return without_text(translations, frame, vs_model_translate(translations->model, input, error),
+                        error);
+}
+
+void vs_translations_hide_text(VsTranslations *translations, const VsFrameText *text)
+{
+    translations->text = text;
+}
+
+gboolean vs_translations_can_clean(const VsTranslations *translations)
+{
+    return translations->model && vs_model_cleans(translations->model);
+}
+
+VsImage *vs_translations_clean(VsTranslations *translations, const VsImage *source, GError **error)
+{
+    return vs_model_clean(translations->model, source, error);
 }

@@ -15,6 +15,7 @@ struct VsKeptSet {
     VsProjectSnapshot *snapshot;
     char *project, *run;
     gint64 run_created;
+    VsDomainKind source;
     VsFrameFinder *finder;
     GHashTable *by_id;    /* owns the VsKept */
     GHashTable *by_frame; /* GPtrArray of them */
@@ -95,7 +96,7 @@ static gboolean load(VsKeptSet *set, const char *run_folder, const VsTranslation
 
     while (vs_database_next(database, row)) {
         if (!translations && !newest)
-            newest = vs_translations_open(NULL, run_folder, VS_NEWEST_MODEL, error);
+            newest = vs_translations_open_any(NULL, run_folder, VS_NEWEST_MODEL, error);
         if (!translations && !newest)
             return FALSE;
         take_row(set, row, translations ? translations : newest);
@@ -118,7 +119,8 @@ VsKeptSet *vs_kept_read(const char *project_folder, VsProjectSnapshot *snapshot,
     set->project = g_strdup(project_folder);
     set->run = g_strdup(run);
     set->run_created = record->created;
-    set->finder = vs_frame_finder_new(snapshot->domains[VS_SYNTHETIC].frames);
+    set->source = vs_run_record_to_virtual(record) ? VS_REAL : VS_SYNTHETIC;
+    set->finder = vs_frame_finder_new(snapshot->domains[set->source].frames);
     set->by_id = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_kept);
     set->by_frame = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     return load(set, folder, translations, error) ? g_steal_pointer(&set) : NULL;
@@ -139,6 +141,11 @@ static void clear_set(gpointer data)
 void vs_kept_unref(VsKeptSet *set)
 {
     g_atomic_rc_box_release_full(set, clear_set);
+}
+
+VsDomainKind vs_kept_source(const VsKeptSet *set)
+{
+    return set->source;
 }
 
 const VsKept *vs_kept_find(const VsKeptSet *set, gint64 id)

@@ -24,6 +24,9 @@ VsKeptSet *vs_kept_read(const char *project_folder, VsProjectSnapshot *snapshot,
 void vs_kept_unref(VsKeptSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsKeptSet, vs_kept_unref)
 
+/* The domain whose frames the run translates. */
+VsDomainKind vs_kept_source(const VsKeptSet *set);
+
 /* Each gives NULL if there is none. `frame` is one of the set's snapshot. */
 const VsKept *vs_kept_find(const VsKeptSet *set, gint64 id);
 const VsKept *vs_kept_current(const VsKeptSet *set, const VsFrame *frame);

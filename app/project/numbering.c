@@ -7,12 +7,14 @@
 
 enum { CUSTOMARY_VOID = 255, WHITE = 0xffffff };
 
-static gboolean is_all_color(const VsProjectSnapshot *snapshot, gboolean with_real)
+static gboolean is_all_color(const VsProjectSnapshot *snapshot, VsDomainKind asked)
 {
     guint colored = 0, others = 0;
 
-    for (VsDomainKind domain = 0; domain <= (with_real ? VS_REAL : VS_SYNTHETIC); domain++) {
-        for (guint i = 0; i < snapshot->domains[domain].datasets->len; i++) {
+    for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++) {
+        for (guint i = 0;
+             vs_domain_includes(asked, domain) && i < snapshot->domains[domain].datasets->len;
+             i++) {
             const VsDataset *dataset = snapshot->domains[domain].datasets->pdata[i];
 
             colored += dataset->masks && dataset->color_masks;
@@ -96,18 +98,23 @@ static void number_the_rest(VsNumbering *numbering, GHashTable *taken)
 
 VsNumbering *vs_numbering_new(const VsProjectSnapshot *snapshot, gboolean with_real)
 {
-    const GPtrArray *synthetic = snapshot->domains[VS_SYNTHETIC].classes;
+    return vs_numbering_of_domain(snapshot, with_real ? VS_ANY_DOMAIN : VS_SYNTHETIC);
+}
+
+VsNumbering *vs_numbering_of_domain(const VsProjectSnapshot *snapshot, VsDomainKind domain)
+{
+    const GPtrArray *own = domain == VS_ANY_DOMAIN ? NULL : snapshot->domains[domain].classes;
     g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
     VsNumbering *numbering = g_new0(VsNumbering, 1);
 
     numbering->snapshot = snapshot;
     numbering->classes = g_ptr_array_new_with_free_func((GDestroyNotify)vs_class_free);
-    numbering->color_masks = is_all_color(snapshot, with_real);
+    numbering->color_masks = is_all_color(snapshot, domain);
     numbering->numbered = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; with_real && i < snapshot->matches->len; i++)
+    for (guint i = 0; !own && i < snapshot->matches->len; i++)
         add_match(numbering, taken, snapshot->matches->pdata[i]);
-    for (guint i = 0; !with_real && i < synthetic->len; i++) {
-        const VsDomainClass *source = synthetic->pdata[i];
+    for (guint i = 0; own && i < own->len; i++) {
+        const VsDomainClass *source = own->pdata[i];
 
         add_source(numbering, open_class(numbering, taken, source, source->class.name), source);
     }

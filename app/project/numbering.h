@@ -12,11 +12,14 @@ typedef struct {
     const VsProjectSnapshot *snapshot;
     const VsClass *ignored; /* what pixels without a class become, once it has been claimed */
     GHashTable *edits;      /* NULL, or for a synthetic VsFrame the edit that is read instead */
+    gboolean of_openings;   /* its classes are not the project's: see app/distortion/openings.h */
 } VsNumbering;
 
 /* Of the synthetic classes. `with_real` adds the real ones, and makes matched classes one. It must
  * not outlive the snapshot. */
 VsNumbering *vs_numbering_new(const VsProjectSnapshot *snapshot, gboolean with_real);
+/* Of the classes of one domain alone. */
+VsNumbering *vs_numbering_of_domain(const VsProjectSnapshot *snapshot, VsDomainKind domain);
 void vs_numbering_free(VsNumbering *numbering);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsNumbering, vs_numbering_free)
 

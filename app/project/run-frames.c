@@ -468,6 +468,11 @@ GPtrArray *vs_run_frames_of(const VsRunFrames *frames, VsDomainKind domain)
     return frames->domains[domain].frames;
 }
 
+GPtrArray *vs_run_frames_clean(const VsRunFrames *frames)
+{
+    return frames->clean.frames;
+}
+
 const char *vs_run_frames_changed(const VsRunFrames *frames)
 {
     return frames->changed;

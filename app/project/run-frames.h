@@ -32,6 +32,8 @@ gboolean vs_run_frames_check_splits(const VsRunFrames *frames, const VsProjectSn
 
 /* VsFrame. */
 GPtrArray *vs_run_frames_of(const VsRunFrames *frames, VsDomainKind domain);
+/* Those without artifacts, which only local-global has. */
+GPtrArray *vs_run_frames_clean(const VsRunFrames *frames);
 /* A file whose size is no longer the one recorded, or NULL. */
 const char *vs_run_frames_changed(const VsRunFrames *frames);
 /* The domain that a run with those settings translates. */

@@ -75,10 +75,14 @@ static JsonObject *describe(const char *run_folder, const char *source, const GP
     return list;
 }
 
-gboolean vs_imported_run_check_place(const char *run_folder, GError **error)
+gboolean vs_imported_run_check_place(const char *run_folder, gboolean to_virtual, GError **error)
 {
     g_autoptr(VsRunRecord) record = vs_run_record_read(run_folder, NULL);
 
+    if (record && record->imported_from && record->imported_to_virtual != to_virtual)
+        return vs_fail(error, VS_ERROR_FAILED,
+                       _("The run %s has the other direction. Choose another name"),
+                       vs_file_label(run_folder));
     return !vs_run_exists(run_folder) || (record && record->imported_from) ||
            vs_fail(error, VS_ERROR_FAILED,
                    _("The run %s exists, and is never overwritten. Choose another name"),
@@ -86,9 +90,9 @@ gboolean vs_imported_run_check_place(const char *run_folder, GError **error)
 }
 
 gboolean vs_imported_run_write(const char *run_folder, const char *source,
-                               const GPtrArray *pictures, GError **error)
+                               const GPtrArray *pictures, gboolean to_virtual, GError **error)
 {
-    if (!vs_imported_run_check_place(run_folder, error))
+    if (!vs_imported_run_check_place(run_folder, to_virtual, error))
         return FALSE;
 
     g_autoptr(JsonObject) list = describe(run_folder, source, pictures);
@@ -103,6 +107,7 @@ gboolean vs_imported_run_write(const char *run_folder, const char *source,
     }
     g_set_str(&record->imported_from, vs_file_label(source));
     record->imported_pictures = pictures->len;
+    record->imported_to_virtual = to_virtual;
 
     const char *folder = staging ? vs_staging_folder(staging) : run_folder;
     return vs_document_write(list, folder, VS_RUN_TRANSLATIONS, error) &&

@@ -4,7 +4,7 @@
 #include "app/datasets/dataset.h"
 
 typedef struct {
-    char *frame;         /* the name of the synthetic frame that it translates */
+    char *frame;         /* the name of the frame that it translates */
     guint64 fingerprint; /* that frame's, so that another of its name gets nothing */
     char *path;
     char *stamp, *digest;
@@ -21,8 +21,8 @@ gboolean vs_imported_picture_is_current(const VsImportedPicture *picture);
 
 /* Makes the run, or renews one of this kind. `pictures` lie under the absolute `source`. */
 gboolean vs_imported_run_write(const char *run_folder, const char *source,
-                               const GPtrArray *pictures, GError **error);
+                               const GPtrArray *pictures, gboolean to_virtual, GError **error);
 /* Fails unless vs_imported_run_write() may use the folder. */
-gboolean vs_imported_run_check_place(const char *run_folder, GError **error);
+gboolean vs_imported_run_check_place(const char *run_folder, gboolean to_virtual, GError **error);
 /* VsImportedPicture, as the files are now. One that has gone has no `digest`. Fails if all have. */
 GPtrArray *vs_imported_run_read(const char *run_folder, GError **error);

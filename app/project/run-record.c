@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define IMPORTED "imported"
+#define TO_VIRTUAL "to-virtual"
 
 static const char *const state_names[] = {
     [VS_RUN_TRAINING] = "training", [VS_RUN_PAUSED] = "paused", [VS_RUN_STOPPED] = "stopped",
@@ -64,6 +65,12 @@ gboolean vs_run_is_imported(const char *folder)
     g_autoptr(VsRunRecord) record = vs_run_record_read(folder, NULL);
 
     return record && record->imported_from;
+}
+
+gboolean vs_run_record_to_virtual(const VsRunRecord *record)
+{
+    return record && (record->settings ? vs_settings_to_virtual(record->settings)
+                                       : record->imported_to_virtual);
 }
 
 static void clear_stint(gpointer stint)
@@ -286,6 +293,8 @@ gboolean vs_run_write_config(const VsRunRecord *record, const char *folder, GErr
         json_object_set_string_member(config, "method", IMPORTED);
         json_object_set_string_member(config, "from", record->imported_from);
         json_object_set_int_member(config, "pictures", record->imported_pictures);
+        if (record->imported_to_virtual)
+            json_object_set_string_member(config, "direction", TO_VIRTUAL);
     } else {
         json_object_set_string_member(config, "device", record->device);
         json_object_set_boolean_member(config, "native_bf16", record->native_bf16);
@@ -389,6 +398,7 @@ static gboolean read_config(VsRunRecord *record, const char *folder, GError **er
     if (g_strcmp0(method, IMPORTED) == 0 && vs_json_text(config, "from")) {
         record->imported_from = g_strdup(vs_json_text(config, "from"));
         record->imported_pictures = (guint)MAX(vs_json_count(config, "pictures"), 0);
+        record->imported_to_virtual = g_strcmp0(vs_json_text(config, "direction"), TO_VIRTUAL) == 0;
         record->state = VS_RUN_FINISHED;
         return TRUE;
     }

@@ -31,6 +31,7 @@ typedef struct {
     /* Of another tool's output, which is finished, and has neither settings nor a device. */
     char *imported_from; /* for showing; NULL for a run that is trained here */
     guint imported_pictures;
+    gboolean imported_to_virtual;
 
     GPtrArray *changes; /* VsChange, by step */
     GArray *stints;     /* VsStint, by step; none if an older version trained it */
@@ -53,6 +54,9 @@ VsRunState vs_run_true_state(VsRunState recorded, gboolean locked);
 gboolean vs_run_exists(const char *folder);
 /* Whether it is another tool's output. */
 gboolean vs_run_is_imported(const char *folder);
+
+/* Whether the run translates real frames. `record` may be NULL. */
+gboolean vs_run_record_to_virtual(const VsRunRecord *record);
 
 VsRunRecord *vs_run_record_new(void);
 VsRunRecord *vs_run_record_read(const char *folder, GError **error);

@@ -144,6 +144,7 @@ VsDesk *vs_desk_open_review(const char *project_folder, VsReview *review, GError
     self->project = g_strdup(project_folder);
     self->review = vs_review_ref(review);
     desk->has_real_frames = vs_review_has_real_frames(review);
+    desk->to_virtual = vs_review_is_to_virtual(review);
     if (vs_database_next(database, row))
         desk->last_reviewer = vs_database_words(row, 0);
     return vs_database_check(database, error) ? g_steal_pointer(&desk) : NULL;

@@ -37,7 +37,7 @@ struct VsDesk {
     gpointer state;
     VsReviewKind kind;
     guint count; /* of items: at least 1 */
-    gboolean has_real_frames;
+    gboolean has_real_frames, to_virtual;
     char *last_reviewer; /* who sat here last when it was opened, or NULL */
     char *answers_path;  /* after `sit`, the file to send back; NULL in a project */
 };

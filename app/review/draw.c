@@ -90,13 +90,20 @@ GArray *vs_draw_pairs(const GPtrArray *frames, const GPtrArray *runs, guint64 se
     return deal(frames, hands, seed);
 }
 
-GArray *vs_draw_real(const GPtrArray *frames, guint64 seed)
+GPtrArray *vs_frames_inside_body(const GPtrArray *frames)
 {
-    g_autoptr(GPtrArray) inside = g_ptr_array_new();
+    GPtrArray *inside = g_ptr_array_new();
 
     for (guint i = 0; i < frames->len; i++)
         if (!((const VsFrame *)frames->pdata[i])->out_of_body)
             g_ptr_array_add(inside, frames->pdata[i]);
+    return inside;
+}
+
+GArray *vs_draw_real(const GPtrArray *frames, guint64 seed)
+{
+    g_autoptr(GPtrArray) inside = vs_frames_inside_body(frames);
+
     return shuffled_frames(inside, vs_random_stream(seed, 0, "review real frames"));
 }
 

@@ -10,7 +10,7 @@
 typedef struct {
     char *name;
     VsTranslations *translations;
-    VsNumbering *numbering; /* of the synthetic classes */
+    VsNumbering *numbering; /* of the classes of its source domain */
     VsPicks *picks;
     VsScores *scores; /* or NULL */
     int step;
@@ -34,6 +34,9 @@ GArray *vs_draw_worst_first(const GPtrArray *frames, const GPtrArray *runs);
 GArray *vs_draw_pairs(const GPtrArray *frames, const GPtrArray *runs, guint64 seed);
 /* Never one that is left out or may have been filmed outside the body. */
 GArray *vs_draw_real(const GPtrArray *frames, guint64 seed);
+
+/* Those of these real VsFrame that do not seem to have been filmed outside the body. */
+GPtrArray *vs_frames_inside_body(const GPtrArray *frames);
 
 /* Shuffles the items unless they are worst first, and has `repeats` of them come again later. */
 void vs_review_arrange(VsReview *review, guint repeats);

@@ -21,6 +21,11 @@ typedef struct {
     Making *makings;
 } Wave;
 
+static gboolean is_to_virtual(const VsDraw *draw)
+{
+    return draw->runs[0] && vs_translations_source(draw->runs[0]->translations) == VS_REAL;
+}
+
 static VsImage *translate(const VsReviewRun *run, const VsFrame *frame, GError **unfit,
                           GError **error)
 {
@@ -69,8 +74,37 @@ static gboolean add_label(const VsItemMaker *maker, const VsDraw *draw, const Vs
     if (!label || maker->review->kind != VS_REVIEW_QUALITY)
         return label != NULL;
     picture->label_digest = vs_pick_label_digest(&pick, mask);
-    picture->label = vs_object_put_mask(maker->project, label, error);
+
+    g_autoptr(VsMask) shown = is_to_virtual(draw)
+                                  ? vs_shown_pair_label(label, picture->classes, error)
+                                  : vs_mask_ref(label);
+
+    picture->label = shown ? vs_object_put_mask(maker->project, shown, error) : NULL;
     return picture->label != NULL;
+}
+
+static VsImage *show_whole(VsImage *image, GError **error)
+{
+    const VsSize size = vs_shown_size((VsSize){image->width, image->height});
+
+    return size.width == image->width && size.height == image->height
+               ? vs_image_ref(image)
+               : vs_shown_crop(image, (VsBox){0, 0, image->width, image->height}, size, error);
+}
+
+/* A virtual view can be judged only beside the frame that it stands for. */
+static VsImage *show_with_source(const VsItemMaker *maker, Making *making, VsImage *image,
+                                 GError **error)
+{
+    const VsFrame *frame = making->draw->frame;
+    g_autoptr(VsImage) source = vs_frame_text_read_masked(maker->text, frame, &making->unfit);
+    g_autoptr(VsImage) masked =
+        source ? vs_frame_text_mask(maker->text, frame, image, error) : NULL;
+    g_autoptr(VsImage) first = masked ? show_whole(source, error) : NULL;
+    g_autoptr(VsImage) second = first ? show_whole(masked, error) : NULL;
+
+    return second ? vs_shown_pair(first, second, maker->review->kind == VS_REVIEW_QUALITY, error)
+                  : NULL;
 }
 
 static VsImage *show_generated(const VsItemMaker *maker, Making *making, guint side, GError **error)
@@ -89,12 +123,8 @@ static VsImage *show_generated(const VsItemMaker *maker, Making *making, guint s
         return NULL;
     if (maker->review->kind == VS_REVIEW_REALISM)
         return vs_shown_crop(image, vs_shown_view(image), maker->common_size, error);
-
-    const VsSize size = vs_shown_size(frame->size);
-
-    return size.width == image->width && size.height == image->height
-               ? g_steal_pointer(&image)
-               : vs_shown_crop(image, (VsBox){0, 0, image->width, image->height}, size, error);
+    return is_to_virtual(making->draw) ? show_with_source(maker, making, image, error)
+                                       : show_whole(image, error);
 }
 
 /* Text that the crop does not avoid would give the frame away, even if it were painted out. */
@@ -125,10 +155,11 @@ static gboolean make_item(guint index, gpointer data, GError **error)
     for (guint side = 0; side < vs_review_kind_sides(maker->review->kind); side++) {
         VsReviewPicture *picture = &making->item.sides[side];
 
-        *picture = (VsReviewPicture){.frame = g_strdup(draw->frame->name),
-                                     .group = g_strdup(draw->frame->group),
-                                     .score = NAN,
-                                     .classes = vs_shown_classes_new()};
+        *picture =
+            (VsReviewPicture){.frame = g_strdup(is_to_virtual(draw) ? "" : draw->frame->name),
+                              .group = g_strdup(draw->frame->group),
+                              .score = NAN,
+                              .classes = vs_shown_classes_new()};
 
         g_autoptr(VsImage) shown = draw->runs[side] ? show_generated(maker, making, side, error)
                                                     : show_real(maker, making, error);

@@ -12,9 +12,8 @@ typedef struct {
     const char *project;
     VsReview *review;
     guint threads;
-    /* Only where real and generated pictures are mixed. */
-    VsSize common_size;
-    const VsFrameText *text;
+    VsSize common_size;      /* only where real and generated pictures are mixed */
+    const VsFrameText *text; /* only where real frames are shown */
     /* The draws that could not be shown, and why the first could not. */
     guint skipped;
     GError *cause;

@@ -36,6 +36,17 @@ gboolean vs_review_request_check(const VsReviewRequest *request, GError **error)
                      "random sample"));
 }
 
+gboolean vs_review_check_direction(const VsReviewRequest *request, guint to_virtual, GError **error)
+{
+    if (to_virtual > 0 && to_virtual < g_strv_length((char **)request->runs))
+        return vs_fail(error, VS_ERROR_BAD_INPUT,
+                       _("The runs of a review must all have one direction"));
+    return to_virtual == 0 || request->kind != VS_REVIEW_REALISM ||
+           vs_fail(error, VS_ERROR_BAD_INPUT,
+                   _("A virtual view is not meant to pass for real. Choose a quality review or a "
+                     "comparison"));
+}
+
 static void free_run(gpointer data)
 {
     VsReviewRun *run = data;
@@ -52,15 +63,18 @@ static gboolean open_run(VsReviewRun *run, VsEngine *engine, VsProject *project,
                          VsProjectSnapshot *snapshot, GError **error)
 {
     const VsDistortionFilter none = {0};
-    const GPtrArray *frames = snapshot->domains[VS_SYNTHETIC].frames;
     g_autofree char *folder = vs_run_find(vs_project_folder(project), run->name, error);
     g_autoptr(VsRunRecord) record = folder ? vs_run_record_read(folder, error) : NULL;
 
     run->translations =
-        record ? vs_translations_open(engine, folder, VS_NEWEST_MODEL, error) : NULL;
+        record ? vs_translations_open_any(engine, folder, VS_NEWEST_MODEL, error) : NULL;
     if (!run->translations)
         return FALSE;
-    run->numbering = vs_numbering_new(snapshot, FALSE);
+
+    const VsDomainKind source = vs_translations_source(run->translations);
+    const GPtrArray *frames = snapshot->domains[source].frames;
+
+    run->numbering = vs_numbering_of_domain(snapshot, source);
     run->step = record->checkpoint;
     if (record->settings)
         run->trained_size = vs_settings_size(record->settings, "size");
@@ -75,10 +89,16 @@ static gboolean open_run(VsReviewRun *run, VsEngine *engine, VsProject *project,
            vs_filter_check_scores(none, run->translations, &run->scores, error);
 }
 
+static VsDomainKind source_of(const GPtrArray *runs, guint index)
+{
+    return vs_translations_source(((const VsReviewRun *)runs->pdata[index])->translations);
+}
+
 static GPtrArray *open_runs(VsEngine *engine, VsProject *project, VsProjectSnapshot *snapshot,
                             const VsReviewRequest *request, GError **error)
 {
     g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func(free_run);
+    guint to_virtual = 0;
 
     for (const char *const *name = request->runs; *name; name++) {
         VsReviewRun *run = g_new0(VsReviewRun, 1);
@@ -87,6 +107,7 @@ static GPtrArray *open_runs(VsEngine *engine, VsProject *project, VsProjectSnaps
         g_ptr_array_add(runs, run);
         if (!open_run(run, engine, project, snapshot, error))
             return NULL;
+        to_virtual += vs_translations_source(run->translations) == VS_REAL;
         if (request->worst_first && !run->scores) {
             vs_fail(error, VS_ERROR_BAD_INPUT,
                     _("The run %s has no current scores. To show its worst first, score it: with "
@@ -95,12 +116,15 @@ static GPtrArray *open_runs(VsEngine *engine, VsProject *project, VsProjectSnaps
             return NULL;
         }
     }
-    return g_steal_pointer(&runs);
+    return vs_review_check_direction(request, to_virtual, error) ? g_steal_pointer(&runs) : NULL;
 }
 
-static GArray *draw(const VsReviewRequest *request, const GPtrArray *frames, const GPtrArray *runs,
-                    GError **error)
+static GArray *draw(const VsReviewRequest *request, const VsProjectSnapshot *snapshot,
+                    const GPtrArray *runs, GError **error)
 {
+    GPtrArray *all = snapshot->domains[source_of(runs, 0)].frames;
+    g_autoptr(GPtrArray) frames =
+        source_of(runs, 0) == VS_REAL ? vs_frames_inside_body(all) : g_ptr_array_ref(all);
     g_autoptr(GArray) draws = NULL;
 
     if (request->worst_first)
@@ -193,6 +217,21 @@ static void note_unnamed_classes(VsJob *job, const GPtrArray *classes)
     }
 }
 
+/* NULL, unless the runs translate real frames. They then hide what it has found. */
+static VsFrameText *hide_text(VsJob *job, const VsProjectSnapshot *snapshot, const GPtrArray *runs)
+{
+    if (source_of(runs, 0) != VS_REAL)
+        return NULL;
+    vs_job_report(job, _("Looking for burnt-in text"), 0, 0);
+
+    VsFrameText *text =
+        vs_frame_text_find(snapshot->domains[VS_REAL].frames, vs_job_cancellable(job));
+
+    for (guint i = 0; i < runs->len; i++)
+        vs_translations_hide_text(((const VsReviewRun *)runs->pdata[i])->translations, text);
+    return text;
+}
+
 static VsReview *make(VsJob *job, VsEngine *engine, VsProject *project,
                       const VsReviewRequest *request, GError **error)
 {
@@ -200,18 +239,19 @@ static VsReview *make(VsJob *job, VsEngine *engine, VsProject *project,
         vs_review_request_check(request, error) ? vs_project_snapshot(project, error) : NULL;
     g_autoptr(GPtrArray) runs =
         snapshot ? open_runs(engine, project, snapshot, request, error) : NULL;
-    g_autoptr(GArray) draws =
-        runs ? draw(request, snapshot->domains[VS_SYNTHETIC].frames, runs, error) : NULL;
+    g_autoptr(GArray) draws = runs ? draw(request, snapshot, runs, error) : NULL;
 
     if (!draws || !check_length(request, snapshot, draws, error))
         return NULL;
 
     g_autoptr(VsReview) review = vs_review_new(request->kind);
+    g_autoptr(VsFrameText) text = hide_text(job, snapshot, runs);
     VsItemMaker maker = {
         .job = job,
         .team = vs_engine_team(engine),
         .project = vs_project_folder(project),
         .review = review,
+        .text = text,
         .threads = vs_translations_threads(((const VsReviewRun *)runs->pdata[0])->translations)};
 
     review->worst_first = request->worst_first;
@@ -219,7 +259,7 @@ static VsReview *make(VsJob *job, VsEngine *engine, VsProject *project,
     if (!fill(&maker, snapshot, draws, request, error))
         return NULL;
     if (request->kind == VS_REVIEW_QUALITY)
-        note_unnamed_classes(job, snapshot->domains[VS_SYNTHETIC].classes);
+        note_unnamed_classes(job, snapshot->domains[source_of(runs, 0)].classes);
 
     g_autoptr(VsDatabase) database = vs_database_begin(maker.project, VS_DATABASE_WRITE, error);
 

@@ -19,6 +19,9 @@ typedef struct {
 
 /* Touches no disk. Fails with VS_ERROR_INVALID_SETTING. */
 gboolean vs_review_request_check(const VsReviewRequest *request, GError **error);
+/* `to_virtual` of its runs have that direction. */
+gboolean vs_review_check_direction(const VsReviewRequest *request, guint to_virtual,
+                                   GError **error);
 
 VsJob *vs_review_job_new(VsEngine *engine, VsProject *project, const VsReviewRequest *request);
 VsReview *vs_review_job_result(VsJob *job);

@@ -138,6 +138,7 @@ VsDesk *vs_pack_open_desk(const char *path, GError **error)
     /* Only this user's own: answers beside the pack may be a colleague's. */
     find_newest(self, SPARE, NULL, &last);
     desk->last_reviewer = last ? g_strdup(last->name) : NULL;
-    desk->has_real_frames = pack->kind == VS_REVIEW_REALISM;
+    desk->has_real_frames = vs_pack_has_real_frames(pack);
+    desk->to_virtual = pack->to_virtual;
     return desk;
 }

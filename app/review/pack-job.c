@@ -157,6 +157,9 @@ static gboolean run(VsJob *job, gpointer state, GError **error)
     self->result.page = page_path(self->result.pack);
 
     g_autoptr(VsPack) pack = vs_pack_new(self->review->uid, self->review->kind, count);
+
+    pack->to_virtual = desk->to_virtual;
+
     Encoding encoding = {.desk = desk, .pack = pack, .page_items = g_new0(char *, count)};
     const guint threads = g_get_num_processors();
     const VsJobItems packing = {_("Packing"), count, threads, pack_item, &encoding};
@@ -169,7 +172,8 @@ static gboolean run(VsJob *job, gpointer state, GError **error)
     for (guint i = 0; i < count; i++) {
         const VsReviewItem *item = vs_review_item(self->review, i);
 
-        self->result.real_frames += item->first == i && !item->sides[0].run;
+        self->result.real_frames +=
+            item->first == i && vs_review_picture_is_of_patient(item->sides);
         g_free(encoding.page_items[i]);
     }
     g_free((gpointer)encoding.page_items);

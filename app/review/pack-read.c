@@ -166,6 +166,7 @@ static VsPack *assemble(GHashTable *entries, GError **error)
 
     g_autoptr(VsPack) pack = vs_pack_new(vs_json_text(json, "review"), kind, items->len);
 
+    pack->to_virtual = vs_json_is_true(json, "to_virtual");
     for (guint i = 0; i < items->len; i++) {
         if (!read_item(pack, i, items->pdata[i], entries, error))
             return NULL;

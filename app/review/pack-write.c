@@ -8,7 +8,7 @@ VsPack *vs_pack_new(const char *review, VsReviewKind kind, guint count)
 {
     VsPack *pack = g_new(VsPack, 1);
 
-    *pack = (VsPack){g_strdup(review), kind, count, g_new0(VsPackItem, count)};
+    *pack = (VsPack){g_strdup(review), kind, count, g_new0(VsPackItem, count), FALSE};
     return pack;
 }
 
@@ -114,6 +114,8 @@ static char *print_index(const VsPack *pack)
 
     json_object_set_string_member(json, "review", pack->review);
     json_object_set_string_member(json, "kind", vs_review_kind_name(pack->kind));
+    if (pack->to_virtual)
+        json_object_set_boolean_member(json, "to_virtual", TRUE);
 
     JsonArray *items = vs_json_add_array(json, "items");
 

@@ -22,7 +22,13 @@ typedef struct {
     VsReviewKind kind;
     guint count;
     VsPackItem *items;
+    gboolean to_virtual;
 } VsPack;
+
+static inline gboolean vs_pack_has_real_frames(const VsPack *pack)
+{
+    return pack->to_virtual || pack->kind == VS_REVIEW_REALISM;
+}
 
 /* With empty items. */
 VsPack *vs_pack_new(const char *review, VsReviewKind kind, guint count);

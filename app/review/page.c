@@ -59,7 +59,7 @@ static void put_button(GString *html, const char *attribute, const VsOption *opt
 
 static void put_start(GString *html, const VsPack *pack)
 {
-    const VsQuestion *question = vs_question(pack->kind);
+    const VsQuestion question = vs_question_as_put(pack->kind, pack->to_virtual);
     g_autofree char *length = g_strdup_printf(
         g_dngettext(GETTEXT_PACKAGE, "There is %u question.",
                     "There are %u questions. You can stop at any time, and go on later.",
@@ -68,11 +68,11 @@ static void put_start(GString *html, const VsPack *pack)
 
     vs_html_put(html,
                 "<main id=\"start\" class=\"card\" hidden>\n<h1>%s</h1>\n<p>%s</p>\n<p>%s</p>\n",
-                _(question->title), _(question->welcome), length);
+                _(question.title), _(question.welcome), length);
     vs_html_put(html, "<p><small>%s</small></p>\n",
                 _("This browser remembers each answer, and sends nothing. If it forgets its "
                   "history when it is closed, press “Save Answers to Send” before you close it."));
-    if (pack->kind == VS_REVIEW_REALISM)
+    if (vs_pack_has_real_frames(pack))
         vs_html_put(html, "<p><b>%s</b></p>\n",
                     _("This file holds pictures of patients. Do not pass it on."));
     vs_html_put(html,
@@ -129,18 +129,18 @@ static void put_remarks(GString *html)
                 _("Comment"), VS_MOST_COMMENT, _("Enter ends the comment."));
 }
 
-static void put_work(GString *html, VsReviewKind kind)
+static void put_work(GString *html, const VsPack *pack)
 {
-    const VsQuestion *question = vs_question(kind);
+    const VsQuestion question = vs_question_as_put(pack->kind, pack->to_virtual);
 
     vs_html_put(html,
                 "<main id=\"work\" hidden>\n<h1 id=\"question\" tabindex=\"-1\">%s</h1>\n"
                 "<div id=\"item\"></div>\n<div id=\"choices\">\n",
-                _(question->question));
-    for (guint i = 0; i < question->count; i++)
-        put_button(html, "data-choice", vs_choice_option(question->choices[i]), FALSE);
+                _(question.question));
+    for (guint i = 0; i < question.count; i++)
+        put_button(html, "data-choice", vs_choice_option(question.choices[i]), FALSE);
     g_string_append(html, "</div>\n");
-    if (kind == VS_REVIEW_QUALITY)
+    if (pack->kind == VS_REVIEW_QUALITY)
         put_remarks(html);
     vs_html_put(html,
                 "</main>\n<main id=\"end\" class=\"card\" hidden>\n<h1>%s</h1>\n"
@@ -168,7 +168,7 @@ GBytes *vs_page_encode(const VsPack *pack, char *const *items)
                   "arrived."));
     put_tools(html, pack);
     put_start(html, pack);
-    put_work(html, pack->kind);
+    put_work(html, pack);
     for (guint i = 0; i < pack->count; i++)
         g_string_append(html, items[i]);
     g_string_append_printf(html, "<script>%s</script>\n</body>\n</html>\n", script);

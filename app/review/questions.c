@@ -43,6 +43,25 @@ const VsQuestion *vs_question(VsReviewKind kind)
     return &questions[kind];
 }
 
+VsQuestion vs_question_as_put(VsReviewKind kind, gboolean to_virtual)
+{
+    VsQuestion question = questions[kind];
+
+    if (to_virtual && kind == VS_REVIEW_QUALITY) {
+        question.question = N_("Does the drawing on the right show the same openings and folds?");
+        question.welcome =
+            N_("You will see a frame from an endoscopy, and to its right a computer’s drawing of "
+               "it. Accept the drawing if every opening and fold is in its place, and any outline "
+               "surrounds what its name says. Bubbles and glare are meant to be gone.");
+    } else if (to_virtual && kind == VS_REVIEW_COMPARE) {
+        question.question = N_("Which drawing is truer to the frame above it?");
+        question.welcome = N_("You will see a frame from an endoscopy twice, each time above a "
+                              "computer’s drawing of it. Choose the drawing that keeps its "
+                              "openings and folds better. Bubbles and glare are meant to be gone.");
+    }
+    return question;
+}
+
 gboolean vs_question_offers(VsReviewKind kind, VsChoice choice)
 {
     for (guint i = 0; i < questions[kind].count; i++)

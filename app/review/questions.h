@@ -20,6 +20,8 @@ typedef struct {
 } VsOption;
 
 const VsQuestion *vs_question(VsReviewKind kind);
+/* With other words, but the same choices, for a review of runs in the direction to-virtual. */
+VsQuestion vs_question_as_put(VsReviewKind kind, gboolean to_virtual);
 gboolean vs_question_offers(VsReviewKind kind, VsChoice choice);
 const VsOption *vs_choice_option(VsChoice choice);
 const VsOption *vs_reason_option(VsReason reason);

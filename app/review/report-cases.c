@@ -38,6 +38,9 @@ static char *title_of(const VsVotes *votes, const VsVote *vote)
     if (!vote->pictures[0]->run)
         return g_strdup_printf(_("A real frame: item %u of review %d"), vote->position + 1,
                                (int)vote->review->id);
+    if (vs_review_picture_is_of_patient(vote->pictures[0]))
+        return g_strdup_printf(_("A real frame’s translation: item %u of review %d"),
+                               vote->position + 1, (int)vote->review->id);
     if (vote->review->kind == VS_REVIEW_COMPARE)
         return g_strdup_printf(_("%s by %s and by %s"), vote->pictures[0]->frame,
                                version_title(votes, vote, 0), version_title(votes, vote, 1));
@@ -89,8 +92,9 @@ static void draw_box(VsImage *image, VsPlace place)
 static VsImage *draw_picture(const GPtrArray *subject, guint side, const char *project_folder)
 {
     const VsReviewPicture *picture = vs_subject_vote(subject, 0)->pictures[side];
-    g_autoptr(VsImage) shown =
-        picture && picture->run ? vs_object_read_image(project_folder, picture->shown, NULL) : NULL;
+    g_autoptr(VsImage) shown = picture && !vs_review_picture_is_of_patient(picture)
+                                   ? vs_object_read_image(project_folder, picture->shown, NULL)
+                                   : NULL;
 
     if (!shown)
         return NULL;

@@ -97,7 +97,8 @@ static void describe_case(const VsReviewCase *self, const VsVotes *votes, JsonOb
     const VsVote *first = self->votes->pdata[0];
 
     json_object_set_string_member(json, "kind", vs_review_kind_name(first->review->kind));
-    json_object_set_string_member(json, "frame", first->pictures[0]->frame);
+    json_object_set_string_member(
+        json, "frame", vs_review_is_to_virtual(first->review) ? NULL : first->pictures[0]->frame);
 
     JsonArray *answers = vs_json_add_array(json, "answers");
 

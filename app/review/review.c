@@ -102,10 +102,22 @@ void vs_review_unref(VsReview *review)
     g_atomic_rc_box_release_full(review, clear_review);
 }
 
+gboolean vs_review_picture_is_of_patient(const VsReviewPicture *picture)
+{
+    return !picture->run || !*picture->frame;
+}
+
+gboolean vs_review_is_to_virtual(const VsReview *review)
+{
+    const VsReviewPicture *first = review->items->len > 0 ? vs_review_item(review, 0)->sides : NULL;
+
+    return first && first->run && vs_review_picture_is_of_patient(first);
+}
+
 gboolean vs_review_has_real_frames(const VsReview *review)
 {
     for (guint i = 0; i < review->items->len; i++)
-        if (!vs_review_item(review, i)->sides[0].run)
+        if (vs_review_picture_is_of_patient(vs_review_item(review, i)->sides))
             return TRUE;
     return FALSE;
 }

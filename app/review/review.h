@@ -39,10 +39,11 @@ typedef struct {
     char *run;      /* NULL for a real frame */
     char *identity; /* of the run's translations then; NULL for a real frame */
     int step;       /* of the run's checkpoint then; 0 if it has none */
-    char *frame, *group;
-    double score;       /* of distortion, if it was known then; else NaN */
-    char *shown;        /* the object that reviewers see */
-    char *label;        /* the object of the label that they see, or NULL: see VsBlindItem */
+    char *frame,
+        *group;   /* a real frame's translation has "" for the first, so no report can tell it */
+    double score; /* of distortion, if it was known then; else NaN */
+    char *shown;  /* the object that reviewers see */
+    char *label;  /* the object of the label that they see, or NULL: see VsBlindItem */
     char *label_digest; /* of the label as the project had it, or NULL */
     GArray *classes;    /* VsShownClass: those in the frame's label, even if that is not shown */
 } VsReviewPicture;
@@ -76,6 +77,11 @@ static inline VsReviewItem *vs_review_item(const VsReview *review, guint positio
 /* `copy` is zeroed. */
 void vs_review_picture_copy(VsReviewPicture *copy, const VsReviewPicture *picture);
 void vs_review_picture_clear(VsReviewPicture *picture);
+/* Whether it is a real frame, or the translation of one. */
+gboolean vs_review_picture_is_of_patient(const VsReviewPicture *picture);
+/* Whether it is of runs in that direction. Each picture then has a real frame and its translation.
+ */
+gboolean vs_review_is_to_virtual(const VsReview *review);
 /* Whether it shows patients. */
 gboolean vs_review_has_real_frames(const VsReview *review);
 

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_CLASSES = 255 };
+enum { MOST_CLASSES = 255, GAPS_PER_SIDE = 64 };
 
 /* Of a picture, below which its field of view is taken for a dark scene and not for a border. */
 enum { SMALLEST_VIEW_SHARE = 4 };
@@ -64,6 +64,44 @@ VsImage *vs_shown_crop(const VsImage *image, VsBox view, VsSize size, GError **e
                        view.y + (view.height - part.height) / 2, part.width, part.height};
 
     return vs_image_resize(image, &box, size, error);
+}
+
+/* Between the halves of a pair. */
+static int gap_of(int side)
+{
+    return MAX(side / GAPS_PER_SIDE, 1);
+}
+
+VsImage *vs_shown_pair(const VsImage *first, const VsImage *second, gboolean across, GError **error)
+{
+    const int right = across ? first->width + gap_of(first->width) : 0;
+    const int down = across ? 0 : first->height + gap_of(first->height);
+    const gsize row = (gsize)3 * first->width;
+    VsImage *pair = vs_image_new(first->width + right, first->height + down, error);
+
+    for (gsize y = 0; pair && y < (gsize)first->height; y++) {
+        memcpy(pair->pixels + 3 * y * pair->width, first->pixels + y * row, row);
+        memcpy(pair->pixels + 3 * ((y + down) * pair->width + right), second->pixels + y * row,
+               row);
+    }
+    return pair;
+}
+
+VsMask *vs_shown_pair_label(const VsMask *label, GArray *classes, GError **error)
+{
+    const int right = label->width + gap_of(label->width);
+    VsMask *pair = vs_mask_new(label->width + right, label->height, error);
+
+    for (gsize y = 0; pair && y < (gsize)label->height; y++)
+        for (gsize half = 0; half < 2; half++)
+            memcpy(pair->values + y * pair->width + half * right, label->values + y * label->width,
+                   label->width * sizeof *label->values);
+    for (guint i = 0; pair && i < classes->len; i++) {
+        VsShownClass *class = &g_array_index(classes, VsShownClass, i);
+
+        class->x = (right + class->x * label->width) / pair->width;
+    }
+    return pair;
 }
 
 static void number_classes(VsMask *label, const VsNumbering *numbering, GArray *classes)

@@ -15,6 +15,12 @@ VsBox vs_shown_view(const VsImage *image);
 /* The middle of `view` at `size`. */
 VsImage *vs_shown_crop(const VsImage *image, VsBox view, VsSize size, GError **error);
 
+/* Two pictures of one size as one, the second to the right of the first or else below it. */
+VsImage *vs_shown_pair(const VsImage *first, const VsImage *second, gboolean across,
+                       GError **error);
+/* A label for both halves of a pair that lies across. Its names go to the second half. */
+VsMask *vs_shown_pair_label(const VsMask *label, GArray *classes, GError **error);
+
 /* `mask`, in the numbers of `numbering`, as a VsBlindItem's label of that size. Its classes are
  * added to `classes`. */
 VsMask *vs_shown_label(const VsMask *mask, const VsNumbering *numbering, VsSize size,

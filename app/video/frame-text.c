@@ -105,7 +105,7 @@ void vs_frame_text_free(VsFrameText *text)
     g_free(text);
 }
 
-VsImage *vs_frame_text_read_masked(const VsFrameText *text, const VsFrame *frame, GError **error)
+static const GArray *boxes_of(const VsFrameText *text, const VsFrame *frame, GError **error)
 {
     const Video *video = g_hash_table_lookup(text->videos, frame);
 
@@ -114,12 +114,33 @@ VsImage *vs_frame_text_read_masked(const VsFrameText *text, const VsFrame *frame
         vs_file_blame(frame->image_path, error);
         return NULL;
     }
+    return video->boxes;
+}
 
-    VsImage *image = vs_frame_read_image(frame, error);
+VsImage *vs_frame_text_read_masked(const VsFrameText *text, const VsFrame *frame, GError **error)
+{
+    const GArray *boxes = boxes_of(text, frame, error);
+    VsImage *image = boxes ? vs_frame_read_image(frame, error) : NULL;
 
     if (image)
-        vs_text_paint_out(image, video->boxes);
+        vs_text_paint_out(image, boxes);
     return image;
+}
+
+VsImage *vs_frame_text_mask(const VsFrameText *text, const VsFrame *frame, const VsImage *image,
+                            GError **error)
+{
+    g_return_val_if_fail(image->width == frame->size.width && image->height == frame->size.height,
+                         NULL);
+
+    const GArray *boxes = boxes_of(text, frame, error);
+    VsImage *masked = boxes ? vs_image_new(image->width, image->height, error) : NULL;
+
+    if (!masked)
+        return NULL;
+    memcpy(masked->pixels, image->pixels, (gsize)3 * image->width * image->height);
+    vs_text_paint_out(masked, boxes);
+    return masked;
 }
 
 static int area_of(VsBox box)

@@ -28,6 +28,7 @@ struct VsTranslator {
     VsGenerator generator;
     VsSize scale;    /* zero for the picture's own */
     GQueue programs; /* Compiled, the latest used first */
+    VsTranslator *first_stage;
 };
 
 static void compiled_free(gpointer data)
@@ -48,6 +49,12 @@ VsTranslator *vs_translator_new(VsBackend *backend, const VsTensorSet *model, gb
         return NULL;
     if (native)
         translator->scale = (VsSize){0, 0};
+    if (vs_generator_stage_count(&translator->generator) > 1) {
+        const VsGenerator stage = vs_generator_stage(&translator->generator, 0);
+
+        translator->first_stage =
+            vs_translator_new_on(translator->store, &stage, translator->scale);
+    }
     return g_steal_pointer(&translator);
 }
 
@@ -59,8 +66,14 @@ VsTranslator *vs_translator_new_on(VsStore *store, const VsGenerator *generator,
     return translator;
 }
 
+VsTranslator *vs_translator_first_stage(const VsTranslator *translator)
+{
+    return translator->first_stage;
+}
+
 void vs_translator_free(VsTranslator *translator)
 {
+    g_clear_pointer(&translator->first_stage, vs_translator_free);
     g_queue_clear_full(&translator->programs, compiled_free);
     if (translator->owns_store)
         vs_store_free(translator->store);

@@ -24,3 +24,7 @@ VsImage *vs_translator_to_scale(const VsTranslator *translator, const VsImage *i
 VsImage *vs_translator_run_at_scale(VsTranslator *translator, const VsImage *scaled,
                                     GError **error);
 VsImage *vs_translator_from_scale(const VsImage *translated, const VsImage *image, GError **error);
+
+/* What runs only the first stage of a chain, with the same weights, or NULL if the model has only
+ * one. It belongs to `translator`. */
+VsTranslator *vs_translator_first_stage(const VsTranslator *translator);

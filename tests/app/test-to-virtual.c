@@ -97,17 +97,6 @@ static void test_refusals(void)
            "to-real");
 }
 
-/* Its model over the renders would give a dataset of nonsense. */
-static void test_renders_are_not_translated(void)
-{
-    make_study();
-    TRAIN("a", LOCAL_GLOBAL, "--method", "cut");
-    FAIL(WORDS("virtual look"), "export", "study", "--run", "a", "--out", "out");
-    FAIL(WORDS("virtual look"), "distortion", "study", "--run", "a");
-    FAIL(WORDS("virtual look"), "review", "pack", "study", "--run", "a", "--out", "a.zip");
-    g_assert_false(exists("out") || exists("a.zip"));
-}
-
 static void test_nothing_learns_from_the_test_split(void)
 {
     make_study();
@@ -158,7 +147,6 @@ int main(int argc, char **argv)
     add_test("/to-virtual/other-methods-turn-round", test_other_methods_turn_round);
     add_test("/to-virtual/one-stage", test_one_stage);
     add_test("/to-virtual/refusals", test_refusals);
-    add_test("/to-virtual/renders-are-not-translated", test_renders_are_not_translated);
     add_test("/to-virtual/test-split", test_nothing_learns_from_the_test_split);
     add_test("/to-virtual/published-record", test_published_record);
     add_test("/to-virtual/queue", test_queue);

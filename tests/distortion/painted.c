@@ -92,7 +92,8 @@ const char *vs_painted_project(const char *folder)
     const VsDatasetSource source = {.domain = VS_SYNTHETIC,
                                     .folder = path_of(folder, "renders", NULL)};
     run_well(vs_new_project_job_new(project, &source, 1));
-    run_well(vs_add_translated_job_new(project, "painted", path_of(folder, "painted", NULL)));
+    run_well(vs_add_translated_job_new(project, "painted", path_of(folder, "painted", NULL),
+                                       VS_SYNTHETIC));
     return project;
 }
 

@@ -20,3 +20,13 @@ foreach name : ['making', 'store', 'verdicts']
     timeout: 300,
   )
 endforeach
+
+test(
+  'review-patients',
+  executable('test-patients', 'test-patients.c', '../annotate/marking.c', dependencies: [reviewing_dep, films_dep]),
+  depends: cli,
+  env: app_test_env,
+  protocol: 'tap',
+  suite: 'review',
+  timeout: 300,
+)

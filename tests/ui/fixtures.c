@@ -52,17 +52,28 @@ const char *vs_fixture_project(const char *folder)
     return project;
 }
 
-void vs_fixture_run(const char *project, const char *name, int steps)
+static void train(VsTrainRequest request, int steps)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)vs_tiny_settings);
     g_strv_builder_add(builder, keep(g_strdup_printf("steps=%d", steps)));
     g_auto(GStrv) settings = g_strv_builder_end(builder);
     g_autoptr(VsEngine) engine = vs_engine_new(NULL, NULL);
-    run_job(vs_train_job_new(engine, &(VsTrainRequest){.project = project,
-                                                       .run = name,
-                                                       .preset = "quick",
-                                                       .settings = (const char **)settings}));
+    request.preset = "quick";
+    request.settings = (const char **)settings;
+    run_job(vs_train_job_new(engine, &request));
+}
+
+void vs_fixture_run(const char *project, const char *name, int steps)
+{
+    train((VsTrainRequest){.project = project, .run = name}, steps);
+}
+
+void vs_fixture_virtual_run(const char *project, const char *name, const char *clean)
+{
+    train(
+        (VsTrainRequest){.project = project, .run = name, .method = "local-global", .clean = clean},
+        2);
 }
 
 void vs_fixture_write(const char *path, const char *text)
@@ -96,6 +107,11 @@ const char *vs_fixture_json(const char *path, const char *member)
 void vs_fixture_start_run(const char *name, const char *steps)
 {
     vs_ui_press("<Control>t");
+    vs_fixture_confirm_run(name, steps);
+}
+
+void vs_fixture_confirm_run(const char *name, const char *steps)
+{
     GtkWidget *dialog = vs_ui_front();
     vs_ui_type(vs_ui_named(dialog, "name_row"), name);
     vs_ui_click("All Settings");

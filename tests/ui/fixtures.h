@@ -18,6 +18,8 @@ const char *vs_fixture_frames(const char *folder, const char *name, VsDomainKind
 const char *vs_fixture_project(const char *folder);
 /* Trains a tiny run to its end, outside the window. */
 void vs_fixture_run(const char *project, const char *name, int steps);
+/* The same with local-global, for two steps. */
+void vs_fixture_virtual_run(const char *project, const char *name, const char *clean);
 void vs_fixture_write(const char *path, const char *text);
 /* The pictures in a folder, in order of name. */
 const char *vs_fixture_picture(const char *folder, guint index);
@@ -26,5 +28,7 @@ const char *vs_fixture_json(const char *path, const char *member);
 
 /* Starts a tiny run through the New Run dialog. */
 void vs_fixture_start_run(const char *name, const char *steps);
+/* The same in that dialog as it stands. */
+void vs_fixture_confirm_run(const char *name, const char *steps);
 /* How far the window has seen the selected run go. */
 int vs_fixture_steps_seen(void);

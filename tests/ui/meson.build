@@ -26,7 +26,7 @@ ui_env = test_env
 ui_env.set('VERISIM', cli.full_path())
 ui_env.set('FFMPEG', ffmpeg.full_path())
 
-ui_tests = ['access', 'annotate', 'data', 'evaluation', 'overlay', 'packs', 'queue', 'results', 'train', 'video', 'workbench']
+ui_tests = ['access', 'annotate', 'data', 'evaluation', 'overlay', 'packs', 'queue', 'results', 'train', 'video', 'virtual', 'workbench']
 foreach name : ui_tests + (doubles.has_key('host') ? ['gpu'] : [])
   variant_env = ui_env
   if name == 'gpu'

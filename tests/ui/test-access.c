@@ -153,10 +153,24 @@ static void test_project(void)
     vs_ui_close();
 }
 
+static void test_to_virtual(void)
+{
+    const char *folder = vs_test_folder();
+    const char *project = vs_fixture_project(folder);
+    vs_fixture_virtual_run(project, "back", vs_fixture_path(folder, "surgery"));
+    vs_ui_open(project);
+    vs_ui_press("<Alt>3");
+    check_screen("Cleaned");
+    vs_ui_press("u");
+    check_screen("clean frames");
+    vs_ui_close();
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/access/welcome", test_welcome);
     g_test_add_func("/access/project", test_project);
+    g_test_add_func("/access/to-virtual", test_to_virtual);
     return vs_harness_run(g_test_run);
 }

@@ -107,14 +107,19 @@ static void vs_folder_row_init(VsFolderRow *self)
     show_path(self);
 }
 
-void vs_folder_row_take_files(VsFolderRow *self, const char *hint, gboolean or_folders)
+void vs_folder_row_make_optional(VsFolderRow *self, const char *hint)
 {
     self->optional = TRUE;
     self->hint = hint;
+    show_path(self);
+}
+
+void vs_folder_row_take_files(VsFolderRow *self, const char *hint, gboolean or_folders)
+{
     gtk_widget_set_visible(self->file_button, TRUE);
     gtk_widget_set_visible(self->folder_button, or_folders);
     gtk_widget_set_visible(self->icon, FALSE);
-    show_path(self);
+    vs_folder_row_make_optional(self, hint);
 }
 
 const char *vs_folder_row_get_path(VsFolderRow *self)

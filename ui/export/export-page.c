@@ -71,7 +71,8 @@ static void show_controls(VsExportPage *self)
 
 static void show_counts(VsExportPage *self, const VsExportPlan *plan, VsExportCounts counts)
 {
-    guint translated = counts.frames - counts.real, classes = plan->numbering->classes->len;
+    guint translated = counts.translated, recorded = counts.frames - translated;
+    guint classes = plan->numbering->classes->len;
     g_autoptr(GString) pictures = g_string_new(NULL);
     g_autoptr(GString) labels = g_string_new(NULL);
     g_autofree char *splits =
@@ -83,8 +84,10 @@ static void show_counts(VsExportPage *self, const VsExportPlan *plan, VsExportCo
                    translated);
     if (plan->options.with_real)
         vs_append_part(pictures,
-                       g_dngettext(GETTEXT_PACKAGE, "%u real frame", "%u real frames", counts.real),
-                       counts.real);
+                       g_dngettext(GETTEXT_PACKAGE, "%u real frame", "%u real frames", recorded),
+                       recorded);
+    if (plan->source == VS_REAL)
+        vs_append_part(pictures, "%s", _("all from patients, under neutral names"));
     vs_append_part(labels, g_dngettext(GETTEXT_PACKAGE, "%u mask", "%u masks", counts.masks),
                    counts.masks);
     vs_append_part(labels, g_dngettext(GETTEXT_PACKAGE, "%u class", "%u classes", classes),
@@ -119,7 +122,7 @@ static void show_reviews(VsExportPage *self, const VsExportPlan *plan)
 
 static void show_plan(VsExportPage *self, const VsExportPlan *plan)
 {
-    gboolean has_outside = plan->options.with_real && plan->options.with_out_of_body;
+    gboolean has_outside = vs_export_plan_takes_real(plan) && plan->options.with_out_of_body;
     show_counts(self, plan, vs_export_plan_count(plan));
     show_reviews(self, plan);
     vs_problem_list_clear(self->left_out);
@@ -135,6 +138,7 @@ static void show_plan(VsExportPage *self, const VsExportPlan *plan)
 
 typedef struct {
     char *project, *run;
+    VsDomainKind source;
     VsProjectSnapshot *snapshot;
     VsExportOptions options;
     VsScores *scores;
@@ -148,8 +152,8 @@ static gboolean run_planning(gpointer request, G_GNUC_UNUSED GError **error)
     g_autoptr(VsPicks) picks = planning->run ? vs_picks_read(planning->project, planning->snapshot,
                                                              planning->run, NULL, NULL)
                                              : NULL;
-    planning->plan = vs_export_plan_new(planning->snapshot, planning->run, planning->options, picks,
-                                        planning->scores);
+    planning->plan = vs_export_plan_new(planning->snapshot, planning->run, planning->source,
+                                        planning->options, picks, planning->scores);
     return TRUE;
 }
 
@@ -181,10 +185,12 @@ static void make_plan(VsExportPage *self)
     VsRunItem *run = vs_study_selected_run(self->study);
     planning->project = g_strdup(vs_study_folder(self->study));
     planning->run = run ? g_strdup(run->name) : NULL;
+    planning->source = vs_run_item_source(run);
     planning->snapshot = vs_project_snapshot_ref(self->planned);
     planning->options = chosen_options(self);
     VsScores *scores = vs_distortion_group_scores(self->distortion);
-    if (scores && vs_scores_basis(scores)->snapshot == self->planned)
+    if (scores && vs_scores_basis(scores)->snapshot == self->planned &&
+        vs_scores_basis(scores)->source == planning->source)
         planning->scores = vs_scores_ref(scores);
     else
         planning->options.filter = (VsDistortionFilter){0};
@@ -276,9 +282,9 @@ static void on_confirmed(VsExportPage *self)
         start_export(self, TRUE);
 }
 
-static void ask_consent(VsExportPage *self, guint real_frames)
+static void ask_consent(VsExportPage *self, VsJob *job)
 {
-    g_autofree char *text = vs_export_consent_text(real_frames);
+    g_autofree char *text = vs_export_consent_text(job);
     AdwAlertDialog *dialog = vs_question_new(_("Export Real Frames?"), text,
                                              _("_Export Real Frames"), ADW_RESPONSE_DESTRUCTIVE);
     g_signal_connect_object(dialog, "response::accept", G_CALLBACK(on_confirmed), self,
@@ -293,7 +299,7 @@ static void on_exported(gpointer owner, VsJob *job)
     if (vs_job_was_cancelled(job))
         show_outcome(self, "body", _("Export cancelled"), _("Nothing was written."));
     else if (vs_export_job_unconfirmed(job) > 0)
-        ask_consent(self, vs_export_job_unconfirmed(job));
+        ask_consent(self, job);
     else if (vs_job_error(job))
         show_outcome(self, "error", _("Could not export"), vs_job_error(job)->message);
     else

@@ -6,7 +6,7 @@
 #include "ui/shortcuts.h"
 #include "ui/widgets.h"
 
-enum { SOURCE, TRANSLATION, N_PANES };
+enum { SOURCE, MIDDLE, TRANSLATION, N_PANES };
 
 static const float LABEL_MARGIN = 8;
 static const float HANDLE_RADIUS = 14;
@@ -23,6 +23,7 @@ static const double KEY_WIPE = 0.05;
 struct _VsCompareView {
     GtkWidget parent_instance;
     GtkWidget *source_label;
+    GtkWidget *middle_label;
     GtkWidget *translation_label;
     GtkGestureSingle *drag;
 
@@ -58,14 +59,20 @@ static graphene_size_t picture_size(VsCompareView *self)
                               (float)gdk_texture_get_height(source));
 }
 
+static gboolean has_middle(VsCompareView *self)
+{
+    return gtk_widget_get_visible(self->middle_label) && !self->wipe && !self->source_alone;
+}
+
 static graphene_rect_t pane_bounds(VsCompareView *self, int pane)
 {
     float width = (float)gtk_widget_get_width(GTK_WIDGET(self));
     float height = (float)gtk_widget_get_height(GTK_WIDGET(self));
     if (self->wipe || self->source_alone)
         return GRAPHENE_RECT_INIT(0, 0, width, height);
-    float half = fmaxf(1, floorf((width - VS_COMPARE_VIEW_GAP) / 2));
-    return GRAPHENE_RECT_INIT(pane == SOURCE ? 0 : width - half, 0, half, height);
+    float panes = has_middle(self) ? 3 : 2;
+    float each = fmaxf(1, floorf((width - (panes - 1) * VS_COMPARE_VIEW_GAP) / panes));
+    return GRAPHENE_RECT_INIT(roundf((width - each) * (float)pane / TRANSLATION), 0, each, height);
 }
 
 /* Where the whole picture lies, of which a pane may show only a part. */
@@ -103,7 +110,10 @@ static int last_pane(VsCompareView *self)
 
 static int pane_at(VsCompareView *self, graphene_point_t point)
 {
-    return point.x * 2 < (float)gtk_widget_get_width(GTK_WIDGET(self)) ? SOURCE : TRANSLATION;
+    float share = point.x / fmaxf(1, (float)gtk_widget_get_width(GTK_WIDGET(self)));
+    if (has_middle(self))
+        return CLAMP((int)(share * N_PANES), SOURCE, TRANSLATION);
+    return share < 0.5F ? SOURCE : TRANSLATION;
 }
 
 static double clamp_centre(double centre, double pane_extent, double picture_extent)
@@ -122,6 +132,7 @@ static void keep_picture_in_view(VsCompareView *self)
 
 static void view_changed(VsCompareView *self)
 {
+    gtk_widget_set_child_visible(self->middle_label, has_middle(self));
     keep_picture_in_view(self);
     gtk_widget_queue_allocate(GTK_WIDGET(self));
     gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -341,17 +352,16 @@ static void snapshot_handle(VsCompareView *self, GtkSnapshot *snapshot)
     cairo_destroy(cr);
 }
 
-/* A cross in the other pane, at the place that is pointed at. */
-static void snapshot_twin_pointer(VsCompareView *self, GtkSnapshot *snapshot)
+/* A cross at the place that is pointed at in another pane. */
+static void snapshot_twin_pointer(VsCompareView *self, GtkSnapshot *snapshot, int pane)
 {
     int x = 0;
     int y = 0;
-    if (!vs_compare_view_get_pixel(self, &x, &y))
+    int pointed = pane_at(self, self->pointer);
+    if (pointed == pane || !vs_compare_view_get_pixel(self, &x, &y))
         return;
-    float shift = pane_bounds(self, TRANSLATION).origin.x;
-    graphene_point_t twin = {floorf(self->pointer.x) +
-                                 (pane_at(self, self->pointer) == SOURCE ? shift : -shift),
-                             floorf(self->pointer.y)};
+    float shift = pane_bounds(self, pane).origin.x - pane_bounds(self, pointed).origin.x;
+    graphene_point_t twin = {floorf(self->pointer.x) + shift, floorf(self->pointer.y)};
     const GdkRGBA inks[] = {{1, 1, 1, 1}, {0, 0, 0, 0.6F}};
     for (int rim = 1; rim >= 0; rim--) {
         graphene_rect_t dot = GRAPHENE_RECT_INIT(twin.x, twin.y, 1, 1);
@@ -369,12 +379,15 @@ static void vs_compare_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
     if (!self->pictures[SOURCE])
         return;
     snapshot_pane(self, snapshot, SOURCE);
+    if (has_middle(self))
+        snapshot_pane(self, snapshot, MIDDLE);
     if (!self->source_alone) {
         snapshot_pane(self, snapshot, TRANSLATION);
         if (self->wipe)
             snapshot_handle(self, snapshot);
-        else
-            snapshot_twin_pointer(self, snapshot);
+        for (int pane = 0; !self->wipe && pane < N_PANES; pane++)
+            if (pane != MIDDLE || has_middle(self))
+                snapshot_twin_pointer(self, snapshot, pane);
     }
     GTK_WIDGET_CLASS(vs_compare_view_parent_class)->snapshot(widget, snapshot);
 }
@@ -398,6 +411,8 @@ static void vs_compare_view_size_allocate(GtkWidget *widget, G_GNUC_UNUSED int w
     VsCompareView *self = VS_COMPARE_VIEW(widget);
     keep_picture_in_view(self);
     place_label(self, self->source_label, SOURCE);
+    if (has_middle(self))
+        place_label(self, self->middle_label, MIDDLE);
     if (!self->source_alone)
         place_label(self, self->translation_label, TRANSLATION);
 }
@@ -429,6 +444,7 @@ static void vs_compare_view_class_init(VsCompareViewClass *klass)
     gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("compare-view.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsCompareView, source_label);
+    gtk_widget_class_bind_template_child(widget_class, VsCompareView, middle_label);
     gtk_widget_class_bind_template_child(widget_class, VsCompareView, translation_label);
     gtk_widget_class_bind_template_child(widget_class, VsCompareView, drag);
     gtk_widget_class_bind_template_callback(widget_class, on_motion);
@@ -460,6 +476,13 @@ void vs_compare_view_set_translation(VsCompareView *self, GdkTexture *translatio
 {
     if (g_set_object(&self->pictures[TRANSLATION], translation))
         gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void vs_compare_view_set_middle(VsCompareView *self, const char *title, GdkTexture *picture)
+{
+    vs_label_show(GTK_LABEL(self->middle_label), title);
+    g_set_object(&self->pictures[MIDDLE], picture);
+    view_changed(self);
 }
 
 void vs_compare_view_set_overlays(VsCompareView *self, GdkTexture *left, GdkTexture *right)

@@ -1,4 +1,5 @@
-/* Two pictures of one scene, side by side or under a wipe, with one zoom and one pan. */
+/* Two pictures of one scene, side by side or under a wipe, with one zoom and one pan. Side by side,
+ * a third may stand between them. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -8,7 +9,7 @@
 #define VS_TYPE_COMPARE_VIEW (vs_compare_view_get_type())
 G_DECLARE_FINAL_TYPE(VsCompareView, vs_compare_view, VS, COMPARE_VIEW, GtkWidget)
 
-/* Between the two panes. */
+/* Between two panes. */
 enum { VS_COMPARE_VIEW_GAP = 6 };
 
 /* The signal "pointer-moved" says that vs_compare_view_get_pixel() may have a new answer. */
@@ -16,6 +17,8 @@ enum { VS_COMPARE_VIEW_GAP = 6 };
 /* Any may be NULL. The source's size is the size of all. */
 void vs_compare_view_set_source(VsCompareView *self, GdkTexture *source);
 void vs_compare_view_set_translation(VsCompareView *self, GdkTexture *translation);
+/* Without a `title` there is no such pane. */
+void vs_compare_view_set_middle(VsCompareView *self, const char *title, GdkTexture *picture);
 void vs_compare_view_set_overlays(VsCompareView *self, GdkTexture *left, GdkTexture *right);
 GdkTexture *vs_compare_view_get_translation(VsCompareView *self);
 

@@ -150,7 +150,7 @@ static GPtrArray *put_in_order(const VsFilm *film)
 {
     GPtrArray *order = g_ptr_array_new();
     g_ptr_array_extend(order, film->frames, NULL, NULL);
-    if (film->scores)
+    if (film->scores && !film->in_sequence)
         g_ptr_array_sort_values_with_data(order, compare_ranks, (gpointer)film);
     return order;
 }
@@ -178,9 +178,10 @@ void vs_filmstrip_show(VsFilmstrip *self, VsFilm film)
 {
     VsFilm old = self->film;
     gboolean same_scores = film.scores == old.scores;
-    gboolean other_signal = film.reading.signal != old.reading.signal;
+    gboolean other_order =
+        film.reading.signal != old.reading.signal || film.in_sequence != old.in_sequence;
     const VsFrameItem *item = gtk_single_selection_get_selected_item(self->selection);
-    if (same_scores && other_signal && item)
+    if (same_scores && other_order && item)
         self->visited = item->frame->id;
 
     self->film = film;
@@ -196,7 +197,7 @@ void vs_filmstrip_show(VsFilmstrip *self, VsFilm film)
         film.snapshot == old.snapshot && film.frames->len == old.frames->len &&
         (film.frames->len == 0 ||
          memcmp(film.frames->pdata, old.frames->pdata, film.frames->len * sizeof(gpointer)) == 0);
-    if (same_frames && same_scores && !other_signal)
+    if (same_frames && same_scores && !other_order)
         g_ptr_array_foreach(self->bound, (GFunc)show_score, self);
     else
         reorder(self);

@@ -19,6 +19,7 @@ typedef struct {
     VsBasis *basis;    /* or NULL */
     VsScores *scores;  /* or NULL */
     VsReading reading;
+    gboolean in_sequence; /* although they have scores */
 } VsFilm;
 
 /* Stays with the frame that the user has gone to, if that is still among them. */

@@ -23,7 +23,9 @@ struct _VsFrameFeed {
     GObject parent_instance;
     VsInspector *inspector;
     char *run_folder, *identity;
+    VsDomainKind source;
     int step;
+    VsCorruptions corruptions;
     VsBasis *basis;
     VsScores *scores;
     Entry *entries[N_PLACES];
@@ -107,13 +109,16 @@ static void start_reading(Entry *entry)
 
 typedef struct {
     VsJob *job;
-    GdkTexture *texture;
+    GdkTexture *translation, *corrupted, *cleaned;
 } Conversion;
 
 static gboolean convert(gpointer request, G_GNUC_UNUSED GError **error)
 {
     Conversion *conversion = request;
-    conversion->texture = vs_texture_from_image(vs_inspect_job_result(conversion->job)->image);
+    const VsInspectResult *result = vs_inspect_job_result(conversion->job);
+    conversion->translation = vs_texture_from_image(result->image);
+    conversion->corrupted = result->corrupted ? vs_texture_from_image(result->corrupted) : NULL;
+    conversion->cleaned = result->cleaned ? vs_texture_from_image(result->cleaned) : NULL;
     return TRUE;
 }
 
@@ -121,7 +126,9 @@ static void on_converted(gpointer owner, gpointer request, G_GNUC_UNUSED const G
 {
     Entry *entry = owner;
     Conversion *conversion = request;
-    g_set_object(&entry->fed.translation, conversion->texture);
+    g_set_object(&entry->fed.translation, conversion->translation);
+    g_set_object(&entry->fed.corrupted, conversion->corrupted);
+    g_set_object(&entry->fed.cleaned, conversion->cleaned);
     g_clear_pointer(&entry->fed.translated, vs_image_unref);
     entry->fed.translated = vs_image_ref(vs_inspect_job_result(conversion->job)->image);
     g_set_str(&entry->fed.identity, vs_inspect_job_result(conversion->job)->identity);
@@ -135,12 +142,16 @@ static void clear_conversion(gpointer request)
 {
     Conversion *conversion = request;
     g_object_unref(conversion->job);
-    g_clear_object(&conversion->texture);
+    g_clear_object(&conversion->translation);
+    g_clear_object(&conversion->corrupted);
+    g_clear_object(&conversion->cleaned);
 }
 
 static void drop_translation(Entry *entry)
 {
     g_clear_object(&entry->fed.translation);
+    g_clear_object(&entry->fed.corrupted);
+    g_clear_object(&entry->fed.cleaned);
     g_clear_pointer(&entry->fed.translated, vs_image_unref);
     g_clear_pointer(&entry->fed.identity, g_free);
     if (!entry->unreadable)
@@ -171,7 +182,9 @@ static void start_translating(Entry *entry)
                                 .identity = feed->step == VS_NEWEST_MODEL ? feed->identity : NULL,
                                 .snapshot = entry->item->snapshot,
                                 .frame = entry->item->frame,
-                                .source = entry->fed.layers.image};
+                                .domain = entry->item->domain,
+                                .source = entry->fed.layers.image,
+                                .corruptions = feed->corruptions};
     vs_job_slot_start(&entry->translating, vs_inspect_job_new(feed->inspector, request),
                       on_translated, entry);
 }
@@ -184,7 +197,7 @@ static void stop_translating(Entry *entry)
 
 static gboolean lacks_translation(const Entry *entry)
 {
-    return !entry->translated && entry->item->domain == VS_SYNTHETIC &&
+    return !entry->translated && entry->item->domain == entry->feed->source &&
            (!entry->read || entry->fed.layers.image);
 }
 
@@ -254,12 +267,34 @@ VsFrameFeed *vs_frame_feed_new(VsEngine *engine)
     return self;
 }
 
-void vs_frame_feed_set_run(VsFrameFeed *self, const char *run_folder, int step,
+static void translate_again(Entry *entry, gboolean keeps_picture)
+{
+    if (!keeps_picture)
+        drop_translation(entry);
+    stop_translating(entry);
+    entry->translated = FALSE;
+}
+
+void vs_frame_feed_set_corruptions(VsFrameFeed *self, const VsCorruptions *corruptions)
+{
+    if (memcmp(&self->corruptions, corruptions, sizeof *corruptions) == 0)
+        return;
+    self->corruptions = *corruptions;
+    for (int place = 0; place < N_PLACES; place++)
+        if (self->entries[place])
+            translate_again(self->entries[place], place == SHOWN);
+    go_on(self);
+    g_signal_emit(self, changed_signal, 0);
+}
+
+void vs_frame_feed_set_run(VsFrameFeed *self, const char *run_folder, VsDomainKind source, int step,
                            const char *identity)
 {
-    gboolean other = g_set_str(&self->run_folder, run_folder) || self->step != step;
+    gboolean other =
+        g_set_str(&self->run_folder, run_folder) || self->step != step || self->source != source;
     gboolean renewed = g_set_str(&self->identity, identity) && identity && step == VS_NEWEST_MODEL;
     self->step = step;
+    self->source = source;
     if (!other && !renewed)
         return;
     for (int place = 0; place < N_PLACES; place++) {
@@ -267,10 +302,7 @@ void vs_frame_feed_set_run(VsFrameFeed *self, const char *run_folder, int step,
         if (!entry || (!other && g_strcmp0(entry->fed.identity, identity) == 0))
             continue;
         /* A translation must never stand under another run's name, but may wait for a newer. */
-        if (other || place != SHOWN)
-            drop_translation(entry);
-        stop_translating(entry);
-        entry->translated = FALSE;
+        translate_again(entry, !other && place == SHOWN);
     }
     go_on(self);
     g_signal_emit(self, changed_signal, 0);
@@ -352,4 +384,10 @@ const char *vs_frame_feed_get_run(VsFrameFeed *self)
 gboolean vs_frame_feed_is_translating(VsFrameFeed *self)
 {
     return self->run_folder && self->entries[SHOWN] && lacks_translation(self->entries[SHOWN]);
+}
+
+gboolean vs_frame_feed_has_next(VsFrameFeed *self)
+{
+    const Entry *next = self->entries[NEXT];
+    return fed_of(next) && !(self->run_folder && lacks_translation(next));
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "app/distortion/scores.h"
+#include "engine/corrupt/corrupt.h"
 #include "ui/inspect/frame-layers.h"
 
 #define VS_TYPE_FRAME_FEED (vs_frame_feed_get_type())
@@ -15,17 +16,20 @@ typedef struct {
     VsFrameLayers layers;
     VsFrameLayers edited; /* only a mask: that of the newest translation, if it is edited */
     VsImage *translated;
-    GdkTexture *translation; /* NULL until it is there */
-    char *identity;          /* of the translations that it is one of */
-    VsDistortion *maps;      /* NULL unless the frame has a score, or had one before an edit */
+    GdkTexture *translation;         /* NULL until it is there */
+    GdkTexture *corrupted, *cleaned; /* come with it, if there are such */
+    char *identity;                  /* of the translations that it is one of */
+    VsDistortion *maps; /* NULL unless the frame has a score, or had one before an edit */
     char *failure;
 } VsFedFrame;
 
 VsFrameFeed *vs_frame_feed_new(VsEngine *engine);
 
 /* `identity` is that of the newest translations, or NULL while it is unknown. */
-void vs_frame_feed_set_run(VsFrameFeed *self, const char *run_folder, int step,
+void vs_frame_feed_set_run(VsFrameFeed *self, const char *run_folder, VsDomainKind source, int step,
                            const char *identity);
+/* They are done to each frame before it is translated. */
+void vs_frame_feed_set_corruptions(VsFrameFeed *self, const VsCorruptions *corruptions);
 /* Either may be NULL. */
 void vs_frame_feed_set_scores(VsFrameFeed *self, VsBasis *basis, VsScores *scores);
 /* Shows the VsFrameItem at `position`, if there is one. */
@@ -39,3 +43,5 @@ const VsFedFrame *vs_frame_feed_peek(VsFrameFeed *self, int way);
 /* The folder of the run whose translations it has, or NULL. */
 const char *vs_frame_feed_get_run(VsFrameFeed *self);
 gboolean vs_frame_feed_is_translating(VsFrameFeed *self);
+/* Whether a step to the next frame would show all of it at once. */
+gboolean vs_frame_feed_has_next(VsFrameFeed *self);

@@ -32,7 +32,9 @@ static void show_status(VsInspectPage *self, const char *failure)
     g_autoptr(GString) text = g_string_new(failure);
     if (item && !failure) {
         vs_append_part(text, "%s", item->frame->name);
-        vs_append_part(text, run_scores(self)->scores ? _("%u of %u, worst first") : _("%u of %u"),
+        vs_append_part(text,
+                       run_scores(self)->scores && !self->player ? _("%u of %u, worst first")
+                                                                 : _("%u of %u"),
                        gtk_single_selection_get_selected(frames) + 1,
                        g_list_model_get_n_items(G_LIST_MODEL(frames)));
         vs_append_part(text, "%d × %d", item->frame->size.width, item->frame->size.height);
@@ -54,13 +56,15 @@ static const char *why_no_heat(VsInspectPage *self, const VsScores *scores, cons
     const VsSheet *sheet = vs_edit_session_get(self->session)->sheet;
     if (shown_step(self) != VS_NEWEST_MODEL)
         return _("Scores are of the newest model, so a checkpoint has no overlay.");
+    if (fed->corrupted)
+        return _("Scores are of the frame as it was recorded, so a corrupted one has no overlay.");
     if ((sheet && sheet->is_earlier) ||
         (fed->identity &&
          !g_str_equal(fed->identity, vs_scores_basis(scores)->parts[VS_BASIS_TRANSLATIONS])))
         return _("This translation is not the one that was scored.");
     if (!scored && vs_scores_find_last(scores, frame))
         return self->editing ? NULL : _("This frame’s mask has been edited since it was scored.");
-    if (!scored && !frame->mask_path)
+    if (!scored && !vs_basis_can_judge(vs_scores_basis(scores), frame))
         return _("This frame has no mask, and so no score.");
     return scored ? scored->failure : _("This frame has no score.");
 }
@@ -156,15 +160,22 @@ static void show_pictures(VsInspectPage *self, const VsFedFrame *fed)
     gboolean edited =
         fed->edited.mask && basis && !g_strcmp0(fed->identity, basis->parts[VS_BASIS_TRANSLATIONS]);
     const VsFrameLayers *label = edited ? &fed->edited : &fed->layers;
+    gboolean to_virtual = !shows_real(self) && fed->layers.item->domain == VS_REAL;
+    const char *result = to_virtual ? _("Virtual") : _("Translation");
     g_autofree char *title = step == VS_NEWEST_MODEL
-                                 ? g_strdup(_("Translation"))
-                                 : g_strdup_printf(_("Translation at Step %d"), step);
+                                 ? g_strdup(result)
+                                 : g_strdup_printf(_("%s at Step %d"), result, step);
+    const char *source = to_virtual ? _("Real") : _("Source");
+    source = fed->corrupted ? _("Corrupted") : source;
+    /* The pane stays while the next frame is on its way. */
+    self->has_cleaned = to_virtual && (fed->translation ? fed->cleaned != NULL : self->has_cleaned);
     vs_class_bar_show(self->class_bar, label);
     vs_compare_view_set_wipe(self->view,
                              has_chosen(self, PROP_LAYOUT, "wipe") && !shows_real(self));
-    vs_compare_view_set_titles(self->view, shows_real(self) ? NULL : _("Source"),
+    vs_compare_view_set_titles(self->view, shows_real(self) ? NULL : source,
                                shows_real(self) ? NULL : title);
-    vs_compare_view_set_source(self->view, fed->layers.picture);
+    vs_compare_view_set_source(self->view, fed->corrupted ? fed->corrupted : fed->layers.picture);
+    vs_compare_view_set_middle(self->view, self->has_cleaned ? _("Cleaned") : NULL, fed->cleaned);
     vs_compare_view_set_translation(self->view, fed->translation);
     vs_compare_view_set_overlays(self->view, overlay_of(self, &fed->layers),
                                  overlay_of(self, label));

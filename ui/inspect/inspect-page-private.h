@@ -6,6 +6,8 @@
 #include "ui/annotate/real-box.h"
 #include "ui/inspect/checkpoint-bar.h"
 #include "ui/inspect/class-bar.h"
+#include "ui/inspect/clean-view.h"
+#include "ui/inspect/corruption-bar.h"
 #include "ui/inspect/filmstrip.h"
 #include "ui/inspect/frame-feed.h"
 #include "ui/inspect/inspect-page.h"
@@ -15,14 +17,16 @@
 #include "ui/inspect/scoring-box.h"
 
 enum { PROP_LAYOUT = 1, PROP_MASK, PROP_VIEW, N_PROPERTIES };
-/* Unlike those, it is no text. */
-enum { PROP_EDITING = N_PROPERTIES };
+/* Unlike those, they are no text. */
+enum { PROP_EDITING = N_PROPERTIES, PROP_PLAYING };
 
 struct _VsInspectPage {
     AdwBin parent_instance;
     GtkWidget *toolbar, *evaluation, *content, *pictures, *filter_button;
     GtkWidget *run_box, *layouts, *edit_button, *controls_bin, *scoring_bin, *checkpoints_bin;
-    GtkWidget *unlabelled_button;
+    GtkWidget *unlabelled_button, *clean_button, *play_button;
+    VsCleanView *clean;
+    VsCorruptionBar *corruptions;
     GtkDropDown *run_chooser;
     AdwStatusPage *empty;
     VsCompareView *view;
@@ -46,8 +50,12 @@ struct _VsInspectPage {
     GPtrArray *filter;   /* the frames of the chosen cell, or NULL */
     gboolean heat_drawn; /* for the frame, the maps and the controls as they are */
 
+    gboolean has_cleaned; /* the last translation had */
+    guint player;         /* its timer, while the frames are played */
+
     VsEditSession *session;
     gboolean editing;
+    gboolean on_detour;  /* to the real frames, whose masks their translations share */
     char *mask_before;   /* the style to go back to after editing */
     VsFrameItem *edited; /* what the session was last asked to open, as is the run */
     char *edited_run;
@@ -76,10 +84,15 @@ static inline int shown_step(VsInspectPage *self)
     return self->editing ? VS_NEWEST_MODEL : vs_checkpoint_bar_get_step(self->checkpoints);
 }
 
+static inline VsDomainKind run_source(VsInspectPage *self)
+{
+    return vs_run_item_source(vs_study_selected_run(self->study));
+}
+
 static inline VsRunSnapshot *usable_run(VsInspectPage *self)
 {
     VsProjectSnapshot *snapshot = vs_study_snapshot(self->study);
-    return snapshot->domains[VS_SYNTHETIC].frames->len > 0 && !shows_real(self)
+    return snapshot->domains[run_source(self)].frames->len > 0 && !shows_real(self)
                ? vs_run_item_usable(vs_study_selected_run(self->study))
                : NULL;
 }

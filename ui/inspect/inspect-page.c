@@ -9,6 +9,8 @@
 
 /* Between looks for masks that another process has edited. */
 enum { CATCH_UP_SECONDS = 5 };
+/* The shortest time that a frame is shown when they are played. */
+enum { PLAY_MS = 80 };
 
 G_DEFINE_FINAL_TYPE(VsInspectPage, vs_inspect_page, ADW_TYPE_BIN)
 
@@ -20,25 +22,36 @@ static void on_moved(VsInspectPage *self)
     vs_frame_feed_show(self->feed, G_LIST_MODEL(frames), gtk_single_selection_get_selected(frames));
 }
 
+static gboolean can_corrupt(VsInspectPage *self)
+{
+    const VsRunSnapshot *run = usable_run(self);
+    return run && !run->imported && run_source(self) == VS_REAL;
+}
+
 static void feed_run(VsInspectPage *self)
 {
     const VsRunSnapshot *run = usable_run(self);
     const VsBasis *basis = run_scores(self)->basis;
     int step = shown_step(self);
-    vs_frame_feed_set_run(self->feed, run ? run->folder : NULL, step,
+    vs_frame_feed_set_corruptions(self->feed, can_corrupt(self)
+                                                  ? vs_corruption_bar_get(self->corruptions)
+                                                  : &(VsCorruptions){0});
+    vs_frame_feed_set_run(self->feed, run ? run->folder : NULL, run_source(self), step,
                           basis ? basis->parts[VS_BASIS_TRANSLATIONS] : NULL);
 }
 
 static void list_frames(VsInspectPage *self)
 {
     const VsRunScores *found = run_scores(self);
+    VsDomainKind source = found->basis ? found->basis->source : run_source(self);
     VsFilm film = {.project = vs_study_project(self->study),
                    .snapshot = vs_study_snapshot(self->study),
-                   .domain = shows_real(self) ? VS_REAL : VS_SYNTHETIC,
+                   .domain = shows_real(self) ? VS_REAL : source,
                    .basis = found->basis,
                    .frames = self->filter ? self->filter : found->frames,
                    .scores = found->scores,
-                   .reading = vs_overlay_controls_reading(self->controls)};
+                   .reading = vs_overlay_controls_reading(self->controls),
+                   .in_sequence = self->player && found->scores};
     if (!film.frames)
         film.frames = film.snapshot->domains[film.domain].frames;
     gtk_widget_set_visible(self->filter_button, self->filter != NULL);
@@ -117,6 +130,56 @@ static void stop_editing(VsInspectPage *self)
         g_object_set(self, "editing", FALSE, NULL);
 }
 
+static gboolean is_at_end(VsInspectPage *self)
+{
+    GtkSingleSelection *frames = vs_filmstrip_get_frames(self->filmstrip);
+    return gtk_single_selection_get_selected(frames) + 1 >=
+           g_list_model_get_n_items(G_LIST_MODEL(frames));
+}
+
+static void stop_playing(VsInspectPage *self)
+{
+    if (self->study && self->player)
+        g_object_set(self, "playing", FALSE, NULL);
+}
+
+/* It waits for a slow model, and skips no frame. */
+static gboolean play_on(gpointer data)
+{
+    VsInspectPage *self = data;
+    if (is_at_end(self))
+        stop_playing(self);
+    else if (vs_frame_feed_has_next(self->feed))
+        vs_filmstrip_step(self->filmstrip, 1);
+    return G_SOURCE_CONTINUE;
+}
+
+static void set_playing(VsInspectPage *self, gboolean playing)
+{
+    g_clear_handle_id(&self->player, g_source_remove);
+    self->player = playing ? g_timeout_add(PLAY_MS, play_on, self) : 0;
+    gtk_button_set_icon_name(GTK_BUTTON(self->play_button), playing
+                                                                ? "media-playback-pause-symbolic"
+                                                                : "media-playback-start-symbolic");
+    list_frames(self);
+    if (playing && is_at_end(self))
+        vs_filmstrip_step(self->filmstrip, -G_MAXINT);
+}
+
+/* The view of the frames that the first stage learned to make, which only some runs have. */
+static gboolean offer_clean_view(VsInspectPage *self, VsRunItem *item)
+{
+    const VsRunSnapshot *run = vs_run_item_trained(item);
+    gboolean offered = run && vs_settings_uses(run->settings, "stages") &&
+                       !g_str_equal(vs_settings_text(run->settings, "stages"), "global");
+    gboolean shown = offered && has_chosen(self, PROP_VIEW, "clean");
+    gtk_widget_set_visible(self->clean_button, offered);
+    gtk_widget_set_visible(GTK_WIDGET(self->clean), shown);
+    if (shown)
+        vs_clean_view_show(self->clean, self->study, run);
+    return shown;
+}
+
 static void refresh(GtkWidget *page)
 {
     VsInspectPage *self = VS_INSPECT_PAGE(page);
@@ -124,23 +187,32 @@ static void refresh(GtkWidget *page)
     gboolean real = shows_real(self);
     gboolean has_real = vs_study_snapshot(self->study)->domains[VS_REAL].frames->len > 0;
     gboolean ready = real ? has_real : usable_run(self) != NULL;
+    gboolean clean = offer_clean_view(self, item);
+    if (!clean && has_chosen(self, PROP_VIEW, "clean")) {
+        g_object_set(self, "view", "pictures", NULL);
+        return;
+    }
     gboolean evaluating = item && has_chosen(self, PROP_VIEW, "evaluation");
+    gboolean framed = ready && !evaluating && !clean;
     gboolean pictures = real || has_chosen(self, PROP_VIEW, "pictures");
     if (!ready || !pictures)
         stop_editing(self);
+    if (!ready || !pictures || self->editing)
+        stop_playing(self);
+    gtk_widget_action_set_enabled(page, "inspect.playing", ready && pictures && !self->editing);
+    gtk_widget_set_visible(GTK_WIDGET(self->corruptions), can_corrupt(self));
     gtk_widget_set_visible(self->toolbar, item || has_real || real);
     gtk_widget_set_visible(self->run_box, item && !real);
     gtk_widget_set_visible(self->evaluation, evaluating);
-    gtk_widget_set_visible(self->content, ready && !evaluating);
+    gtk_widget_set_visible(self->content, framed);
     gtk_widget_set_visible(self->pictures, pictures);
     gtk_widget_set_visible(GTK_WIDGET(self->table), has_chosen(self, PROP_VIEW, "confusion"));
-    gtk_widget_set_visible(GTK_WIDGET(self->empty), !ready && !evaluating);
+    gtk_widget_set_visible(GTK_WIDGET(self->empty), !ready && !evaluating && !clean);
     gtk_widget_action_set_enabled(page, "inspect.view", item || has_real || real);
-    gtk_widget_action_set_enabled(page, "inspect.mask", ready && !evaluating);
-    gtk_widget_action_set_enabled(page, "inspect.step", ready && !evaluating);
+    gtk_widget_action_set_enabled(page, "inspect.mask", framed);
+    gtk_widget_action_set_enabled(page, "inspect.step", framed);
     gtk_widget_action_set_enabled(page, "inspect.editing", ready && pictures);
-    gtk_widget_action_set_enabled(page, "inspect.layout",
-                                  ready && !evaluating && !real && !self->editing);
+    gtk_widget_action_set_enabled(page, "inspect.layout", framed && !real && !self->editing);
     gtk_widget_action_set_enabled(page, "inspect.unlabelled", ready && real);
     gtk_widget_set_visible(self->unlabelled_button, real);
     show_editing(self);
@@ -175,6 +247,11 @@ static void set_editing(VsInspectPage *self, gboolean editing)
 {
     if (editing == self->editing)
         return;
+    if (editing && !shows_real(self) && run_source(self) == VS_REAL) {
+        vs_filmstrip_stay(self->filmstrip);
+        g_object_set(self, "view", "real", NULL);
+        self->on_detour = TRUE;
+    }
     self->editing = editing;
     self->heat_drawn = FALSE;
     if (editing) {
@@ -188,6 +265,9 @@ static void set_editing(VsInspectPage *self, gboolean editing)
     }
     feed_run(self);
     g_object_set(self, "mask", editing ? "fill" : self->mask_before, NULL);
+    if (!editing && self->on_detour && shows_real(self))
+        g_object_set(self, "view", "pictures", NULL);
+    self->on_detour &= editing;
 }
 
 static void on_opened(VsInspectPage *self)
@@ -250,6 +330,8 @@ static void vs_inspect_page_get_property(GObject *object, guint id, GValue *valu
 {
     if (id == PROP_EDITING)
         g_value_set_boolean(value, VS_INSPECT_PAGE(object)->editing);
+    else if (id == PROP_PLAYING)
+        g_value_set_boolean(value, VS_INSPECT_PAGE(object)->player != 0);
     else
         g_value_set_string(value, VS_INSPECT_PAGE(object)->choices[id]);
 }
@@ -261,6 +343,10 @@ static void vs_inspect_page_set_property(GObject *object, guint id, const GValue
     gboolean was_real = shows_real(self);
     if (id == PROP_EDITING) {
         set_editing(self, g_value_get_boolean(value));
+        return;
+    }
+    if (id == PROP_PLAYING) {
+        set_playing(self, g_value_get_boolean(value));
         return;
     }
     g_set_str(&self->choices[id], g_value_get_string(value));
@@ -283,6 +369,7 @@ static void vs_inspect_page_dispose(GObject *object)
         vs_edit_session_leave(self->session);
     }
     g_clear_handle_id(&self->timer, g_source_remove);
+    g_clear_handle_id(&self->player, g_source_remove);
     g_clear_object(&self->session);
     g_clear_object(&self->edited);
     g_clear_pointer(&self->edited_run, g_free);
@@ -299,10 +386,11 @@ static void vs_inspect_page_dispose(GObject *object)
 
 static void bind_template(GtkWidgetClass *widget_class)
 {
-    const GType parts[] = {VS_TYPE_COMPARE_VIEW, VS_TYPE_CLASS_BAR,        VS_TYPE_CHECKPOINT_BAR,
-                           VS_TYPE_MIXUP_TABLE,  VS_TYPE_OVERLAY_CONTROLS, VS_TYPE_REGION_LIST,
-                           VS_TYPE_SCORING_BOX,  VS_TYPE_FILMSTRIP,        VS_TYPE_JOB_VIEW,
-                           VS_TYPE_EDITOR,       VS_TYPE_EDIT_PANEL,       VS_TYPE_REAL_BOX};
+    const GType parts[] = {VS_TYPE_CLEAN_VIEW,       VS_TYPE_CORRUPTION_BAR, VS_TYPE_COMPARE_VIEW,
+                           VS_TYPE_CLASS_BAR,        VS_TYPE_CHECKPOINT_BAR, VS_TYPE_MIXUP_TABLE,
+                           VS_TYPE_OVERLAY_CONTROLS, VS_TYPE_REGION_LIST,    VS_TYPE_SCORING_BOX,
+                           VS_TYPE_FILMSTRIP,        VS_TYPE_JOB_VIEW,       VS_TYPE_EDITOR,
+                           VS_TYPE_EDIT_PANEL,       VS_TYPE_REAL_BOX};
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         g_type_ensure(parts[i]);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("inspect-page.ui"));
@@ -335,6 +423,10 @@ static void bind_template(GtkWidgetClass *widget_class)
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, editor);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, panel);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, real_box);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, clean);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, clean_button);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, corruptions);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, play_button);
     gtk_widget_class_bind_template_callback(widget_class, on_fix);
     gtk_widget_class_bind_template_callback(widget_class, stop_editing);
     gtk_widget_class_bind_template_callback(widget_class, catch_up);
@@ -365,6 +457,10 @@ static void vs_inspect_page_class_init(VsInspectPageClass *klass)
         object_class, PROP_EDITING,
         g_param_spec_boolean("editing", NULL, NULL, FALSE, G_PARAM_READWRITE));
     gtk_widget_class_install_property_action(widget_class, "inspect.editing", "editing");
+    g_object_class_install_property(
+        object_class, PROP_PLAYING,
+        g_param_spec_boolean("playing", NULL, NULL, FALSE, G_PARAM_READWRITE));
+    gtk_widget_class_install_property_action(widget_class, "inspect.playing", "playing");
     gtk_widget_class_install_action(widget_class, "inspect.step", "i", step_action);
     gtk_widget_class_install_action(widget_class, "inspect.unlabelled", NULL, unlabelled_action);
     gtk_widget_class_install_action(widget_class, "inspect.unfilter", NULL, unfilter_action);
@@ -398,6 +494,7 @@ GtkWidget *vs_inspect_page_new(VsStudy *study)
     g_signal_connect_swapped(self->session, "changed", G_CALLBACK(report_saving), self);
     g_signal_connect_swapped(self->session, "caught-up", G_CALLBACK(on_caught_up), self);
     g_signal_connect(self, "unmap", G_CALLBACK(stop_editing), NULL);
+    g_signal_connect(self, "unmap", G_CALLBACK(stop_playing), NULL);
     g_signal_connect_swapped(self->feed, "changed", G_CALLBACK(vs_inspect_page_show_frame), self);
     g_signal_connect_swapped(self->feed, "ahead", G_CALLBACK(vs_inspect_page_look_ahead), self);
     g_signal_connect_swapped(self->watch, "changed", G_CALLBACK(on_scores_changed), self);

@@ -114,6 +114,8 @@ void vs_overlay_controls_set_scores(VsOverlayControls *self, const VsScores *sco
 {
     self->signals = scores ? vs_scores_signals(scores) : 0;
     gtk_widget_set_visible(GTK_WIDGET(self), scores != NULL);
+    gtk_widget_set_visible(self->signal_buttons,
+                           !scores || vs_basis_judges_labels(vs_scores_basis(scores)));
     guint bit = 1;
     for (GtkWidget *button = gtk_widget_get_first_child(self->signal_buttons); button;
          button = gtk_widget_get_next_sibling(button), bit <<= 1)

@@ -8,7 +8,7 @@
 
 /* The rows are made once, since building widgets would cost more than all else in a step. */
 typedef struct {
-    GtkWidget *row, *relabel;
+    GtkWidget *row, *relabel, *ignore;
     GtkLabel *sentence, *share;
     VsBadRegion region;
 } Row;
@@ -24,6 +24,7 @@ struct _VsRegionList {
     guint count;
     guint fixed;
     gboolean ignore;
+    gboolean fixable; /* its regions are of a label, which can be edited */
 };
 
 G_DEFINE_FINAL_TYPE(VsRegionList, vs_region_list, GTK_TYPE_BOX)
@@ -55,7 +56,7 @@ static void fix_action(VS_ACTION_ARGUMENTS)
     int index = g_variant_get_int32(target);
     self->fixed = index < 0 && row ? gtk_list_box_row_get_index(row) : MAX(index, 0);
     self->ignore = g_str_equal(action, "regions.ignore");
-    if (self->fixed < self->count &&
+    if (self->fixable && self->fixed < self->count &&
         (self->ignore || self->rows[self->fixed].region.looks != VS_DISTORTION_NO_CLASS))
         g_signal_emit(self, fix_signal, 0);
 }
@@ -99,14 +100,15 @@ static Row row_new(int number)
         g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2, NULL);
     GtkBox *below = g_object_new(GTK_TYPE_BOX, "spacing", 4, NULL);
     GtkLabel *pin = g_object_new(GTK_TYPE_LABEL, "valign", GTK_ALIGN_CENTER, NULL);
-    Row row = {.row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL),
-               .relabel = button_new(_("Relabel"), _("Give It the Class That It Looks Like"),
-                                     "regions.relabel", number - 1),
-               .sentence =
-                   g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "wrap", TRUE,
-                                "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL),
-               .share = g_object_new(GTK_TYPE_LABEL, "tooltip-text", _("Share of the frame"),
-                                     "hexpand", TRUE, "xalign", 0.0, NULL)};
+    Row row = {
+        .ignore = button_new(_("Ignore"), _("Mark It as Ignored"), "regions.ignore", number - 1),
+        .row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, NULL),
+        .relabel = button_new(_("Relabel"), _("Give It the Class That It Looks Like"),
+                              "regions.relabel", number - 1),
+        .sentence = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "wrap", TRUE,
+                                 "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL),
+        .share = g_object_new(GTK_TYPE_LABEL, "tooltip-text", _("Share of the frame"), "hexpand",
+                              TRUE, "xalign", 0.0, NULL)};
     vs_label_printf(pin, "%d", number);
     gtk_widget_add_css_class(GTK_WIDGET(pin), "pin");
     gtk_widget_set_css_classes(GTK_WIDGET(row.share),
@@ -117,8 +119,7 @@ static Row row_new(int number)
     gtk_box_append(lines, GTK_WIDGET(below));
     gtk_box_append(below, GTK_WIDGET(row.share));
     gtk_box_append(below, row.relabel);
-    gtk_box_append(below,
-                   button_new(_("Ignore"), _("Mark It as Ignored"), "regions.ignore", number - 1));
+    gtk_box_append(below, row.ignore);
     return row;
 }
 
@@ -157,13 +158,16 @@ void vs_region_list_show(VsRegionList *self, float score, float threshold, GArra
                          const VsNumbering *numbering)
 {
     guint count = MIN(regions->len, VS_NUMBERED_REGIONS);
+    self->fixable = !numbering->of_openings;
     for (guint i = 0; i < count; i++) {
         const VsBadRegion *region = &g_array_index(regions, VsBadRegion, i);
         g_autofree char *sentence = vs_mixup_sentence(numbering, region->label, region->looks);
         vs_label_show(self->rows[i].sentence, sentence);
         vs_label_printf(self->rows[i].share, "%.1f%%", 100 * region->share);
         self->rows[i].region = *region;
-        gtk_widget_set_visible(self->rows[i].relabel, region->looks != VS_DISTORTION_NO_CLASS);
+        gtk_widget_set_visible(self->rows[i].relabel,
+                               self->fixable && region->looks != VS_DISTORTION_NO_CLASS);
+        gtk_widget_set_visible(self->rows[i].ignore, self->fixable);
     }
     guint rest = regions->len - count;
     g_autofree char *more = g_strdup_printf(

@@ -58,7 +58,8 @@ static char *describe_scores(const VsRunScores *found)
         return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%u frame has not been scored.",
                                            "%u frames have not been scored.", unscored),
                                unscored);
-    if (!vs_scores_have(found->scores, VS_SIGNAL_FEATURES) &&
+    if (vs_basis_judges_labels(vs_scores_basis(found->scores)) &&
+        !vs_scores_have(found->scores, VS_SIGNAL_FEATURES) &&
         !vs_basis_has_weights(vs_scores_basis(found->scores)))
         return g_strdup(_("These scores lack the features, which need pretrained weights. Scoring "
                           "again tries to fetch them."));
@@ -77,7 +78,11 @@ static char *describe_lack(VsScoringBox *self, const VsRunScores *found)
 
     GString *text = g_string_new(NULL);
     if (g_error_matches(found->lack, VS_SCORES_ERROR, VS_SCORES_ERROR_MISSING))
-        g_string_append(text, _("Scoring finds where a translation shows something other than its "
+        g_string_append(text,
+                        !vs_basis_judges_labels(found->basis)
+                            ? _("Scoring finds openings that appear, vanish or move, and puts the "
+                                "worst frames first.")
+                            : _("Scoring finds where a translation shows something other than its "
                                 "label, and puts the worst frames first."));
     else
         g_string_append_printf(text, "%s.", found->lack->message);
@@ -96,13 +101,14 @@ static void refresh(VsScoringBox *self)
     g_autofree char *text = found->scores ? describe_scores(found) : describe_lack(self, found);
     gboolean idle = !self->job && segmenter && found->basis->frames->len > 0;
     gboolean can_score = idle && text;
-    gboolean can_segment =
-        idle && (segmenter->state == VS_SEGMENTER_ABSENT || segmenter->state == VS_SEGMENTER_STALE);
+    gboolean labels = idle && vs_basis_judges_labels(found->basis);
+    gboolean can_segment = labels && (segmenter->state == VS_SEGMENTER_ABSENT ||
+                                      segmenter->state == VS_SEGMENTER_STALE);
     g_autofree char *busy = self->job ? g_strdup_printf(_("Scoring “%s”…"), self->run) : NULL;
 
     vs_label_show(self->title, busy ? busy : title_of(found));
     vs_label_show(self->text, busy ? NULL : text);
-    const char *advice = idle && !found->scores ? segmenter->reason : NULL;
+    const char *advice = labels && !found->scores ? segmenter->reason : NULL;
     if (advice && segmenter->state == VS_SEGMENTER_ABSENT)
         advice = _("A segmenter that has learned from your real masks makes scores sharper. It "
                    "trains for some minutes, once for the project.");

@@ -139,6 +139,13 @@ VsRunSnapshot *vs_run_item_usable(VsRunItem *self)
     return self && self->snapshot && self->snapshot->has_model ? self->snapshot : NULL;
 }
 
+VsDomainKind vs_run_item_source(VsRunItem *self)
+{
+    return self && self->snapshot && vs_run_record_to_virtual(self->snapshot->record)
+               ? VS_REAL
+               : VS_SYNTHETIC;
+}
+
 const char *vs_run_item_lack(VsRunItem *self)
 {
     if (!self)

@@ -4,6 +4,7 @@
 
 #include "app/jobs/job.h"
 #include "app/jobs/remote.h"
+#include "app/project/project.h"
 #include "app/project/run-watch.h"
 
 #define VS_TYPE_RUN_ITEM (vs_run_item_get_type())
@@ -57,6 +58,8 @@ VsRunSnapshot *vs_run_item_trained(VsRunItem *self);
 char *vs_run_item_status(VsRunItem *self);
 /* NULL unless the run has a model to translate with. */
 VsRunSnapshot *vs_run_item_usable(VsRunItem *self);
+/* The domain whose frames the run translates: the synthetic one, unless it is known otherwise. */
+VsDomainKind vs_run_item_source(VsRunItem *self);
 /* Why the run, which may be NULL, has nothing to translate or nothing to translate with. */
 const char *vs_run_item_lack(VsRunItem *self);
 /* How far to trust the run's model, or why it has none. */

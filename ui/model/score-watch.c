@@ -64,12 +64,12 @@ static gboolean take_look(gpointer request, G_GNUC_UNUSED GError **error)
     Look *look = request;
     VsRunScores *found = &look->found;
     g_autoptr(VsTranslations) translations =
-        vs_translations_open(NULL, look->run->folder, VS_NEWEST_MODEL, &found->lack);
+        vs_translations_open_any(NULL, look->run->folder, VS_NEWEST_MODEL, &found->lack);
     if (translations)
         found->basis = vs_basis_new(look->project, look->snapshot, look->run->name, translations,
                                     &found->lack);
     if (found->basis) {
-        const GPtrArray *frames = look->snapshot->domains[VS_SYNTHETIC].frames;
+        const GPtrArray *frames = look->snapshot->domains[found->basis->source].frames;
         found->steps = vs_translations_steps(look->run->folder);
         found->frames = g_ptr_array_new();
         for (guint i = 0; i < frames->len; i++)

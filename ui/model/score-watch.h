@@ -14,7 +14,7 @@ G_DECLARE_FINAL_TYPE(VsScoreWatch, vs_score_watch, VS, SCORE_WATCH, GObject)
 /* What the last look found. Before the first look at a run and a snapshot, all is NULL. */
 typedef struct {
     VsBasis *basis;    /* NULL if the run cannot be read, as are all but `lack` */
-    GPtrArray *frames; /* the synthetic VsFrame that the run has */
+    GPtrArray *frames; /* the VsFrame that the run has translations of */
     GArray *steps;     /* of its checkpoints: int, rising */
     VsScores *scores;
     GError *lack; /* why there are none */

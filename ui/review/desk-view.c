@@ -131,7 +131,8 @@ static void on_moved(VsDeskView *self)
     gtk_widget_set_visible(self->top_bar, TRUE);
     gtk_widget_set_visible(self->bottom_bar, TRUE);
     gtk_widget_set_visible(GTK_WIDGET(self->choice_box), !is_over);
-    gtk_label_set_text(self->question, is_over ? "" : _(vs_question(desk->kind)->question));
+    gtk_label_set_text(self->question,
+                       is_over ? "" : _(vs_question_as_put(desk->kind, desk->to_virtual).question));
     vs_label_printf(self->counter, _("%u of %u"), MIN(position + 1, desk->count), desk->count);
     gtk_progress_bar_set_fraction(self->progress, (double)answered / desk->count);
     vs_slide_view_begin(self->slide_view, vs_session_slide(self->session));
@@ -351,8 +352,8 @@ static void add_choices(VsDeskView *self, const VsQuestion *question)
 
 static void show_welcome(VsDeskView *self, const VsDesk *desk)
 {
-    const VsQuestion *question = vs_question(desk->kind);
-    g_autoptr(GString) text = g_string_new(_(question->welcome));
+    const VsQuestion question = vs_question_as_put(desk->kind, desk->to_virtual);
+    g_autoptr(GString) text = g_string_new(_(question.welcome));
     g_string_append(text, "\n\n");
     g_string_append_printf(text,
                            g_dngettext(GETTEXT_PACKAGE, "There is %u to look at.",
@@ -363,8 +364,10 @@ static void show_welcome(VsDeskView *self, const VsDesk *desk)
                              "later under the same name."));
     if (desk->has_real_frames)
         g_string_append_printf(text, "\n\n%s",
-                               _("The real ones show patients: keep them confidential."));
-    vs_status_page_set_text(self->welcome, _(question->title), text->str);
+                               desk->to_virtual
+                                   ? _("All of them come from patients: keep them confidential.")
+                                   : _("The real ones show patients: keep them confidential."));
+    vs_status_page_set_text(self->welcome, _(question.title), text->str);
     gtk_editable_set_text(self->reviewer, desk->last_reviewer ? desk->last_reviewer : "");
 }
 

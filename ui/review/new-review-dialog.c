@@ -51,14 +51,25 @@ static void check(VsNewReviewDialog *self)
         N_("Blinded. Half of the pictures are real frames, which show patients"),
         N_("Blinded. Two runs’ pictures of the same scene, side by side"),
     };
+    static const char *const virtual_purposes[VS_REVIEW_KIND_COUNT] = {
+        N_("Accept or reject each virtual view beside its real frame, which shows a patient"),
+        N_("Only for runs that make renders look real"),
+        N_("Blinded. Two runs’ virtual views of one real frame, which shows a patient"),
+    };
     if (!self->study)
         return;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GError) error = NULL;
     const VsReviewRequest request = read_request(self, names);
-    gtk_widget_set_sensitive(self->start_button, vs_review_request_check(&request, &error));
+    guint to_virtual = 0;
+    for (const char *const *name = request.runs; *name; name++)
+        to_virtual += vs_run_item_source(vs_study_find_run(self->study, *name)) == VS_REAL;
+    gtk_widget_set_sensitive(self->start_button,
+                             vs_review_request_check(&request, &error) &&
+                                 vs_review_check_direction(&request, to_virtual, &error));
     vs_label_show(self->complaint, error ? error->message : NULL);
-    adw_action_row_set_subtitle(ADW_ACTION_ROW(self->kind_row), _(purposes[request.kind]));
+    adw_action_row_set_subtitle(ADW_ACTION_ROW(self->kind_row),
+                                _((to_virtual > 0 ? virtual_purposes : purposes)[request.kind]));
     gtk_widget_set_visible(GTK_WIDGET(self->order_row), request.kind == VS_REVIEW_QUALITY);
 }
 

@@ -17,6 +17,7 @@ struct _VsAddRunDialog {
     AdwDialog parent_instance;
     GtkWidget *form, *add_button, *done_button;
     VsFolderRow *folder_row;
+    AdwComboRow *direction_row; /* its choices are the source domains */
     GtkEditable *name_row;
     VsJobView *job_view;
     GtkLabel *verdict, *notes, *details;
@@ -154,7 +155,8 @@ static void on_add(VsAddRunDialog *self)
     const char *project = vs_study_folder(self->study);
     const char *folder = vs_folder_row_get_path(self->folder_row);
     VsJob *job = self->source == VS_FROM_TRANSLATIONS
-                     ? vs_add_translated_job_new(project, name, folder)
+                     ? vs_add_translated_job_new(project, name, folder,
+                                                 adw_combo_row_get_selected(self->direction_row))
                      : vs_add_run_job_new(project, folder, name);
 
     gtk_label_set_text(self->notes, "");
@@ -189,6 +191,7 @@ static void vs_add_run_dialog_class_init(VsAddRunDialogClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsAddRunDialog, form);
     gtk_widget_class_bind_template_child(widget_class, VsAddRunDialog, folder_row);
     gtk_widget_class_bind_template_child(widget_class, VsAddRunDialog, name_row);
+    gtk_widget_class_bind_template_child(widget_class, VsAddRunDialog, direction_row);
     gtk_widget_class_bind_template_child(widget_class, VsAddRunDialog, job_view);
     gtk_widget_class_bind_template_child(widget_class, VsAddRunDialog, verdict);
     gtk_widget_class_bind_template_child(widget_class, VsAddRunDialog, notes);
@@ -214,7 +217,7 @@ AdwDialog *vs_add_run_dialog_new(VsStudy *study, VsRunSource source, const char 
         const char *title, *folder, *description;
     } texts[] = {
         [VS_FROM_TRANSLATIONS] = {N_("Add Translations"), N_("_Translations"),
-                                  N_("Another tool’s pictures are matched with the synthetic "
+                                  N_("Another tool’s pictures are matched with their source "
                                      "frames by name, and become a run to inspect, evaluate and "
                                      "export. They stay where they are.")},
         [VS_FROM_RUN_FOLDER] = {N_("Add Run Folder"), N_("_Run Folder"),
@@ -231,6 +234,7 @@ AdwDialog *vs_add_run_dialog_new(VsStudy *study, VsRunSource source, const char 
     g_object_set(self->form, "description", _(texts[source].description), NULL);
     g_object_set(self->folder_row, "title", _(texts[source].folder), NULL);
     gtk_editable_set_text(self->name_row, source == VS_FROM_TRANSLATIONS ? name : "");
+    gtk_widget_set_visible(GTK_WIDGET(self->direction_row), source == VS_FROM_TRANSLATIONS);
     if (folder)
         vs_folder_row_set_path(self->folder_row, folder);
     return ADW_DIALOG(self);
@@ -243,5 +247,7 @@ AdwDialog *vs_add_run_dialog_new_for_run(VsStudy *study, const VsRunSnapshot *ru
                       : vs_add_run_dialog_new(study, VS_FROM_RUN_FOLDER, run->record->added_from);
 
     gtk_editable_set_text(VS_ADD_RUN_DIALOG(dialog)->name_row, run->name);
+    adw_combo_row_set_selected(VS_ADD_RUN_DIALOG(dialog)->direction_row,
+                               vs_run_record_to_virtual(run->record) ? VS_REAL : VS_SYNTHETIC);
     return dialog;
 }

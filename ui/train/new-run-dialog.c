@@ -7,6 +7,7 @@
 #include "app/project/class-balance.h"
 #include "engine/base/error.h"
 #include "engine/methods/method.h"
+#include "ui/common/folder-row.h"
 #include "ui/model/job-slot.h"
 #include "ui/queue/queue-model.h"
 #include "ui/train/fork-group.h"
@@ -25,7 +26,9 @@ struct _VsNewRunDialog {
     VsForkGroup *fork_group;
     AdwPreferencesGroup *main_group;
     GtkEditable *name_row;
+    AdwComboRow *direction_row; /* its choices are the source domains */
     AdwComboRow *method_row, *preset_row;
+    VsFolderRow *clean_row;
     AdwExpanderRow *terms_row, *settings_row;
     GtkLabel *balance_warning, *verdict;
     GtkWidget *start_button, *queue_button;
@@ -50,6 +53,11 @@ static const VsMethodPart *chosen_method(VsNewRunDialog *self)
 {
     gsize count = 0;
     return &vs_method_table(&count)[adw_combo_row_get_selected(self->method_row)].about;
+}
+
+static gboolean to_virtual(VsNewRunDialog *self)
+{
+    return adw_combo_row_get_selected(self->direction_row) == VS_REAL;
 }
 
 /* As --method takes it. */
@@ -123,17 +131,42 @@ static gboolean check_fork(VsNewRunDialog *self, const VsSettings *settings, GEr
     return accepted != NULL;
 }
 
+static gboolean has_poses(const VsProjectSnapshot *snapshot)
+{
+    const GPtrArray *frames = snapshot->domains[VS_SYNTHETIC].frames;
+    for (guint i = 0; i < frames->len; i++)
+        if (((const VsFrame *)frames->pdata[i])->pose)
+            return TRUE;
+    return FALSE;
+}
+
+/* Shows the row only where the run would use it. */
+static gboolean check_clean_frames(VsNewRunDialog *self, const VsSettings *settings, GError **error)
+{
+    gboolean used = !self->forks && vs_settings_uses(settings, "stages") &&
+                    !g_str_equal(vs_settings_text(settings, "stages"), "global");
+    gtk_widget_set_visible(GTK_WIDGET(self->clean_row), used);
+    return !used || vs_folder_row_get_path(self->clean_row) ||
+           has_poses(vs_study_snapshot(self->study)) ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING,
+                   _("The virtual frames have no poses to make pseudo-labels from. Choose clean "
+                     "frames, or set “Stages” to global."));
+}
+
 static VsSettings *read_settings(VsNewRunDialog *self, GError **error)
 {
     g_autoptr(VsSettings) settings =
         self->forks ? vs_fork_group_proposed(self->fork_group) : base_settings(self);
     const char *wrong = NULL;
+    if (!self->forks && to_virtual(self))
+        vs_settings_set(settings, "direction", "to-virtual", NULL);
     for (guint i = 0; i < self->rows->len; i++)
         if (!vs_setting_row_apply(g_ptr_array_index(self->rows, i), settings))
             wrong = adw_preferences_row_get_title(g_ptr_array_index(self->rows, i));
     if (wrong)
         vs_fail(error, VS_ERROR_INVALID_SETTING, _("Correct the setting “%s”."), wrong);
-    return !wrong && vs_settings_check(settings, error) &&
+    return check_clean_frames(self, settings, wrong ? NULL : error) && !wrong &&
+                   vs_settings_check(settings, error) &&
                    (!self->forks || check_fork(self, settings, error))
                ? g_steal_pointer(&settings)
                : NULL;
@@ -220,7 +253,16 @@ static void on_recipe_changed(VsNewRunDialog *self)
 
 static const char *default_method(VsNewRunDialog *self)
 {
-    return vs_default_method(vs_study_snapshot(self->study), chosen_preset(self));
+    return to_virtual(self)
+               ? VS_DEFAULT_TO_VIRTUAL
+               : vs_default_method(vs_study_snapshot(self->study), chosen_preset(self));
+}
+
+static gboolean method_needs_virtual(VsNewRunDialog *self)
+{
+    g_autoptr(VsSettings) settings =
+        vs_settings_new(chosen_method(self)->name, chosen_preset(self), NULL);
+    return vs_settings_to_virtual(settings);
 }
 
 /* Until the user chooses terms, the default method has its own and every other has none. */
@@ -228,6 +270,14 @@ static void on_method_changed(VsNewRunDialog *self)
 {
     if (!self->study)
         return;
+    if (method_needs_virtual(self))
+        adw_combo_row_set_selected(self->direction_row, VS_REAL);
+    adw_action_row_set_subtitle(
+        ADW_ACTION_ROW(self->direction_row),
+        to_virtual(self) ? _("Gives real frames the clean virtual look, for depth and position")
+                         : _("Makes renders look real, for labelled data"));
+    gtk_widget_set_visible(GTK_WIDGET(self->balance_warning),
+                           !to_virtual(self) && *gtk_label_get_text(self->balance_warning));
     g_auto(GStrv) names = g_strsplit(default_method(self), "+", -1);
     const gboolean is_default = g_str_equal(names[0], chosen_method(self)->name);
     self->suggesting = TRUE;
@@ -239,6 +289,19 @@ static void on_method_changed(VsNewRunDialog *self)
     }
     self->suggesting = FALSE;
     on_recipe_changed(self);
+}
+
+static void on_direction_changed(VsNewRunDialog *self)
+{
+    if (!self->study)
+        return;
+    g_auto(GStrv) names = g_strsplit(default_method(self), "+", -1);
+    gsize count = 0;
+    const VsMethod *table = vs_method_table(&count);
+    for (guint i = 0; i < count; i++)
+        if (g_str_equal(table[i].about.name, names[0]))
+            adw_combo_row_set_selected(self->method_row, i);
+    on_method_changed(self);
 }
 
 static void on_term_switched(VsNewRunDialog *self)
@@ -267,7 +330,8 @@ static gboolean add_next_row(gpointer data)
     gsize count = 0;
     const VsSetting *setting = &vs_setting_table(&count)[self->next_setting++];
     g_autoptr(VsSettings) base = base_settings(self);
-    if (!self->forks || vs_fork_may_change(base, setting->name))
+    if (self->forks ? vs_fork_may_change(base, setting->name)
+                    : !g_str_equal(setting->name, "direction"))
         add_row(self, setting);
     if (self->next_setting < count)
         return G_SOURCE_CONTINUE;
@@ -289,9 +353,12 @@ static void decide(VsNewRunDialog *self, const GtkWidget *button)
                               .method = vs_settings_method(base),
                               .preset = vs_settings_preset(base),
                               .settings = (const char *const *)settings};
+    if (gtk_widget_get_visible(GTK_WIDGET(self->clean_row)))
+        request.clean = vs_folder_row_get_path(self->clean_row);
     if (self->forks)
         vs_fork_group_fill(self->fork_group, &request);
-    else if (!self->terms_are_chosen && g_str_equal(request.method, default_method(self)))
+    else if (!to_virtual(self) && !self->terms_are_chosen &&
+             g_str_equal(request.method, default_method(self)))
         request.method = NULL; /* so that it gives way where its weights cannot be had */
     if (button == self->queue_button) {
         vs_queue_model_add(vs_queue_model_of(self->study), request, GTK_WIDGET(self));
@@ -322,11 +389,14 @@ static void vs_new_run_dialog_class_init(VsNewRunDialogClass *klass)
     G_OBJECT_CLASS(klass)->dispose = vs_new_run_dialog_dispose;
     started_signal = vs_signal_new(klass, "started", 0);
     g_type_ensure(VS_TYPE_FORK_GROUP);
+    g_type_ensure(VS_TYPE_FOLDER_ROW);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("new-run-dialog.ui"));
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, fork_group);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, main_group);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, name_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, method_row);
+    gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, direction_row);
+    gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, clean_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, terms_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, preset_row);
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, balance_warning);
@@ -336,6 +406,7 @@ static void vs_new_run_dialog_class_init(VsNewRunDialogClass *klass)
     gtk_widget_class_bind_template_child(widget_class, VsNewRunDialog, queue_button);
     gtk_widget_class_bind_template_callback(widget_class, check);
     gtk_widget_class_bind_template_callback(widget_class, on_method_changed);
+    gtk_widget_class_bind_template_callback(widget_class, on_direction_changed);
     gtk_widget_class_bind_template_callback(widget_class, decide);
 }
 
@@ -359,6 +430,9 @@ static void vs_new_run_dialog_init(VsNewRunDialog *self)
     self->rows = g_ptr_array_new();
     gtk_widget_init_template(GTK_WIDGET(self));
     add_term_rows(self);
+    vs_folder_row_make_optional(self->clean_row,
+                                _("Real frames without artifacts. If none are given, pseudo-labels "
+                                  "are made from the virtual frames"));
 
     g_autoptr(GtkStringList) methods = gtk_string_list_new(NULL);
     gsize count = 0;
@@ -409,8 +483,8 @@ AdwDialog *vs_fork_dialog_new(VsStudy *study, VsForkStart start)
     g_autofree char *stem = g_strconcat(start.parent->name, "-fork", NULL);
     VsNewRunDialog *self =
         g_object_new(VS_TYPE_NEW_RUN_DIALOG, "title", title, "content-height", 700, NULL);
-    gpointer const inherited[] = {self->method_row, self->terms_row, self->preset_row,
-                                  self->balance_warning};
+    gpointer const inherited[] = {self->direction_row, self->method_row, self->terms_row,
+                                  self->preset_row, self->balance_warning};
     for (gsize i = 0; i < G_N_ELEMENTS(inherited); i++)
         gtk_widget_set_visible(inherited[i], FALSE);
     self->forks = TRUE;

@@ -4,6 +4,7 @@ subdir('media')
 subdir('simulate')
 subdir('metrics')
 subdir('ops')
+subdir('splat')
 subdir('backends/cpu')
 
 subdir('backends/mpi')
@@ -16,6 +17,7 @@ endif
 core_lib = static_library(
   'verisim-core',
   ops_sources,
+  splat_sources,
   files(
     'distortion/calibration.c',
     'distortion/cells.c',

@@ -56,6 +56,15 @@ static const VsPretrained table[] = {
         .size = 553432986,
     },
     {
+        .name = "vgg19",
+        .purpose = N_("The style of pseudo-labels, as in their paper"),
+        .license = "BSD-3-Clause",
+        .file = "vgg19-dcbb9e9d.pth",
+        .url = "https://download.pytorch.org/models/vgg19-dcbb9e9d.pth",
+        .sha256 = "dcbb9e9dad569fff7a846263a77324fc34978fea2bfb039c012d710e1776ae44",
+        .size = 574673361,
+    },
+    {
         .name = "fid-inception",
         .purpose = N_("FID and KID"),
         .license = "Apache-2.0",

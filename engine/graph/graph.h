@@ -41,6 +41,8 @@ struct VsGraph {
     /* Set before anything is added. An op that would change the store then gives what it would have
      * written, and a mean over the team gives this rank's own value. */
     gboolean is_rehearsal;
+    /* One rank runs it while the others wait, so a mean over the team is that rank's value. */
+    gboolean is_solo;
 };
 
 VsGraph *vs_graph_new(VsStore *store, guint optimizations);

@@ -62,11 +62,20 @@ void vs_resnet(const VsResNet *resnet, VsValue *x, VsValue *stages[VS_RESNET_STA
 
 void vs_resnet_first_stages(const VsResNet *resnet, VsValue *x, int count, VsValue **stages)
 {
-    static const int deep_blocks[VS_RESNET_STAGES] = {3, 4, 6, 3};
+    vs_resnet_after_stem(resnet, vs_resnet_stem(resnet, x), count, stages);
+}
 
-    x = unit(resnet, "", (Unit){"conv1", "bn1", 7, 2, STEM_WIDTH}, vs_imagenet_colors(x), NULL,
-             TRUE);
-    x = vs_window_max(x, 2, 1);
+VsValue *vs_resnet_stem(const VsResNet *resnet, VsValue *x)
+{
+    return unit(resnet, "", (Unit){"conv1", "bn1", 7, 2, STEM_WIDTH}, vs_imagenet_colors(x), NULL,
+                TRUE);
+}
+
+void vs_resnet_after_stem(const VsResNet *resnet, VsValue *stem, int count, VsValue **stages)
+{
+    static const int deep_blocks[VS_RESNET_STAGES] = {3, 4, 6, 3};
+    VsValue *x = vs_window_max(stem, 2, 1);
+
     for (int stage = 0; stage < MIN(count, VS_RESNET_STAGES); stage++) {
         const gboolean dilated = resnet->dilated && stage == VS_RESNET_STAGES - 1;
 

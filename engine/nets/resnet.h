@@ -19,3 +19,6 @@ int vs_resnet_depth(const VsTensorSet *weights, const char *prefix);
 void vs_resnet(const VsResNet *resnet, VsValue *x, VsValue *stages[VS_RESNET_STAGES]);
 /* The first `count` of them, without declaring the weights of the others. */
 void vs_resnet_first_stages(const VsResNet *resnet, VsValue *x, int count, VsValue **stages);
+/* The same in two parts. The stem has a stride of 2. */
+VsValue *vs_resnet_stem(const VsResNet *resnet, VsValue *x);
+void vs_resnet_after_stem(const VsResNet *resnet, VsValue *stem, int count, VsValue **stages);

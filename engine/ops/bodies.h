@@ -17,5 +17,8 @@
 #include "engine/ops/reflect-bodies.h"
 #include "engine/ops/resample-bodies.h"
 #include "engine/ops/solve-bodies.h"
+#include "engine/ops/splat-blend-bodies.h"
+#include "engine/ops/splat-project-bodies.h"
+#include "engine/ops/splat-sort-bodies.h"
 #include "engine/ops/ssim-bodies.h"
 #include "engine/ops/update-bodies.h"

@@ -158,6 +158,18 @@ typedef struct {
     KERNEL(noise)                                                                                  \
     KERNEL(factor)                                                                                 \
     KERNEL(solve)                                                                                  \
+    KERNEL(splat_project)                                                                          \
+    KERNEL(splat_project_gradient)                                                                 \
+    KERNEL(splat_shade)                                                                            \
+    KERNEL(splat_shade_gradient)                                                                   \
+    KERNEL(splat_tally)                                                                            \
+    KERNEL(splat_totals)                                                                           \
+    KERNEL(splat_deal)                                                                             \
+    KERNEL(splat_arrange)                                                                          \
+    KERNEL(splat_blend)                                                                            \
+    KERNEL(splat_picture)                                                                          \
+    KERNEL(splat_pull)                                                                             \
+    KERNEL(splat_collect)                                                                          \
     KERNEL(decode)                                                                                 \
     KERNEL(exchange)                                                                               \
     KERNEL(adam_clock)                                                                             \

@@ -18,6 +18,7 @@ ops_sources = files(
   'reflect.c',
   'resample.c',
   'solve.c',
+  'splat.c',
   'ssim.c',
   'update.c',
 )

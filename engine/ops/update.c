@@ -23,7 +23,9 @@ const VsOp vs_op_average = {
 
 VsValue *vs_team_mean(VsValue *x)
 {
-    return x->graph->store->backend->team->size > 1 ? VS_APPLY(average, VS_PLAIN, x) : x;
+    const gboolean alone = x->graph->is_solo || x->graph->store->backend->team->size == 1;
+
+    return alone ? x : VS_APPLY(average, VS_PLAIN, x);
 }
 
 VsValue *vs_team_batch(VsValue *x)

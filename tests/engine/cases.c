@@ -2,6 +2,7 @@
 
 #include "engine/losses/losses.h"
 #include "engine/nets/parameters.h"
+#include "engine/ops/splat.h"
 #include "tests/engine/fixture.h"
 
 #define PICTURE ((VsShape){2, 7, 9, 5})
@@ -148,6 +149,61 @@ static VsValue *consistency(VsGraph *graph)
     return vs_structure_consistency(first, tinted(graph, picture));
 }
 
+/* One plane: `level` plus `slope` for each Gaussian before it. */
+static VsValue *in_turn(VsGraph *graph, int count, float level, float slope)
+{
+    return vs_affine(vs_ramp(graph, (VsShape){1, 1, 1, count}, (VsShape){.c = 1}), slope, level);
+}
+
+static VsValue *splatted(VsGraph *graph, VsSplatValues gaussians)
+{
+    VsValue *view = vs_graph_input(graph, "view", (VsShape){1, 1, 1, VS_SPLAT_VIEW_WORDS}, VS_I32);
+
+    return vs_splat(gaussians, view, 19, 11, 2000).picture;
+}
+
+/* Within `spread` of `level`. A step moves it four times as far, to stand out from rounding. */
+static VsValue *planes_near(VsGraph *graph, int planes, int count, float level, float spread)
+{
+    g_autofree char *name = g_strdup_printf("P.%u", g_hash_table_size(graph->store->entries));
+    const VsStateSpec spec = {{planes, 1, 1, count}, .fill = VS_FILL_UNIFORM, .spread = spread / 4};
+
+    return vs_affine(vs_graph_state(graph, name, spec), 4.0F, level);
+}
+
+/* No step crosses a threshold: they are half clear and apart in depth, and each covers all pixels.
+ */
+static VsValue *wide_splats(VsGraph *graph)
+{
+    const int count = 6;
+    VsSplatValues of = {.positions = planes_near(graph, 3, count, 0.0F, 0.03F)};
+
+    of.positions = vs_add_at(of.positions, fixed(graph, (VsShape){2, 1, 1, count}), 0);
+    of.positions = vs_add_at(of.positions, in_turn(graph, count, 5.0F, 0.1F), (gint64)2 * count);
+    of.colors = planes_near(graph, 3, count, 1.0F, 1.0F);
+    of.harmonics = planes_near(graph, 3 * VS_SPLAT_HARMONICS, count, 0.0F, 0.15F);
+    of.opacities = planes_near(graph, 1, count, 0.0F, 0.5F);
+    of.scales = planes_near(graph, 3, count, 1.7F, 0.5F);
+    of.rotations = planes_near(graph, 4, count, 0.1F, 1.0F);
+    return splatted(graph, of);
+}
+
+/* Several chunks of small, opaque and culled ones. Only their colours vary. */
+static VsValue *small_splats(VsGraph *graph)
+{
+    const int count = 600;
+    VsValue *noise = fixed(graph, (VsShape){11, 1, 1, count});
+    VsSplatValues of = {.colors = planes_near(graph, 3, count, 1.0F, 1.0F)};
+
+    of.positions = vs_add_at(vs_view(noise, 0, of.colors->shape), in_turn(graph, count, 4, -0.005F),
+                             (gint64)2 * count);
+    of.harmonics = vs_zeros(graph, (VsShape){3 * VS_SPLAT_HARMONICS, 1, 1, count}, VS_F32);
+    of.opacities = vs_view(noise, (gint64)3 * count, (VsShape){1, 1, 1, count});
+    of.scales = vs_affine(vs_view(noise, (gint64)4 * count, of.colors->shape), 0.5F, -2.0F);
+    of.rotations = vs_view(noise, (gint64)7 * count, (VsShape){4, 1, 1, count});
+    return splatted(graph, of);
+}
+
 #define PATCHES ((VsShape){2, 1, 6, 4})
 #define QUERIES vs_unit(operand(graph, PATCHES), 0.0F)
 #define KEYS vs_unit(fixed(graph, PATCHES), 0.0F)
@@ -250,6 +306,8 @@ static VsValue *consistency(VsGraph *graph)
          vs_similarity_mismatch(weights(graph, (VsShape){2, 1, 2, 8}),                             \
                                 apart(graph, (VsShape){2, 1, 2, 8}, (VsShape){0, 0, 3, -1})))      \
     CASE(structure_consistency, consistency(graph))                                                \
+    CASE(splat, wide_splats(graph))                                                                \
+    CASE(splat_small, small_splats(graph))                                                         \
     CASE(spectral_norm, vs_spectral_weight(graph, "P.layer", (VsShape){3, 2, 2, 2}))
 
 #define DEFINE_CASE(name, expression)                                                              \
@@ -305,6 +363,15 @@ VsTestBench vs_test_bench(const VsTestCase *of, VsBackend *backend, guint optimi
 
     for (int i = 0; positions && i < 20; i++)
         positions[i] = i * 11 % (PICTURE.h * PICTURE.w);
+
+    VsSplatView *view = vs_program_input(bench.program, "view");
+
+    if (view)
+        *view = (VsSplatView){{{0.8F, 0.6F, 0.0F}, {-0.6F, 0.8F, 0.0F}, {0.0F, 0.0F, 1.0F}},
+                              .focal = {9.0F, 8.0F},
+                              .centre = {9.5F, 5.0F},
+                              .degree = VS_SPLAT_DEGREE,
+                              .count = G_MAXINT};
     return bench;
 }
 

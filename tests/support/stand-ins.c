@@ -36,6 +36,8 @@ VsTensorSet *vs_test_random_weights(const char *name)
                   picture, outputs);
     } else if (g_str_equal(name, "vgg16")) {
         vs_vgg16("net", picture, VS_VGG_LAYERS, (VsValue *[VS_VGG_LAYERS]){NULL});
+    } else if (g_str_equal(name, "vgg19")) {
+        vs_vgg19_block_starts("net", picture, outputs);
     } else {
         vs_dino("net", picture, outputs);
     }

@@ -3,7 +3,7 @@
 
 #include "engine/base/tensor-set.h"
 
-/* For "resnet18", "resnet34", "resnet50", "vgg16" or "dinov2-small". */
+/* For "resnet18", "resnet34", "resnet50", "vgg16", "vgg19" or "dinov2-small". */
 VsTensorSet *vs_test_random_weights(const char *name);
 /* Until the test ends, this process and those that it starts find no weights on the machine, and
  * have no network. Returns the empty folder that VERISIM_WEIGHTS then names. */

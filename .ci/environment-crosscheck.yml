@@ -10,6 +10,7 @@ dependencies:
   - onnx
   - onnxruntime=*=*cpu
   - pillow
+  - plyfile
   - pycocotools
   - pytorch-cpu
   - pyyaml

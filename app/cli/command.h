@@ -41,6 +41,8 @@ extern const VsCommand vs_evaluate_command, vs_segment_command, vs_weights_comma
 
 extern const VsCommand vs_curves_command, vs_record_command, vs_runs_command, vs_steer_command;
 
+extern const VsCommand vs_splat_command;
+
 /* `review` itself only names its steps. */
 extern const VsCommand vs_review_command;
 /* vs_command_main() for the step that follows "review" in `words`. */

@@ -32,6 +32,7 @@ cli = executable(
     'segment.c',
     'simulate.c',
     'skipped.c',
+    'splat.c',
     'splits.c',
     'sweep.c',
     'steer.c',

@@ -19,6 +19,7 @@ datasets_lib = static_library(
     'coco.c',
     'companions.c',
     'dataset.c',
+    'depth.c',
     'finder.c',
     'frames.c',
     'geometry.c',

@@ -1,5 +1,6 @@
 #include "app/export/geometry.h"
 
+#include "app/datasets/depth.h"
 #include "app/export/files.h"
 #include "app/export/spool.h"
 #include "app/project/document.h"
@@ -25,39 +26,18 @@ static void drop_alpha(VsRaster *raster)
         memmove(raster->samples + i * after, raster->samples + i * before, after);
 }
 
-static gboolean lies_sideways(VsSize size, const VsFrame *frame)
-{
-    return size.width != size.height && size.width == frame->size.height &&
-           size.height == frame->size.width;
-}
-
-/* Like a mask, a map that fits sideways belongs to the picture as that is stored. */
-static gboolean read_upright(const VsFrame *frame, VsRaster *raster, GError **error)
-{
-    if (!vs_raster_read(frame->depth_path, (VsRasterRequest){.exact = TRUE}, raster, error))
-        return FALSE;
-    if (raster->orientation <= 1 && lies_sideways(raster->size, frame)) {
-        g_autoptr(VsImage) image =
-            vs_image_read_turned(frame->image_path, &raster->orientation, error);
-
-        if (!image)
-            return FALSE;
-    }
-    return vs_raster_turn(raster, error);
-}
-
 gboolean vs_export_write_depth(const VsExportWriter *writer, const VsExportItem *item,
                                GError **unread, GError **error)
 {
     const char *path = item->frame->depth_path, *extension = "png";
     g_autoptr(GBytes) source = vs_file_read(path, VS_IMAGE_MAX_FILE_SIZE, unread);
-    g_autoptr(GBytes) bare = source && !lies_sideways(vs_png_size(source), item->frame)
+    g_autoptr(GBytes) bare = source && !vs_depth_lies_sideways(vs_png_size(source), item->frame)
                                  ? vs_png_strip(source, !item->real)
                                  : NULL;
     g_auto(VsRaster) raster = {0};
 
     if (!source || (!bare && !vs_float_map_read_bare(path, &bare, &extension, unread)) ||
-        (!bare && !read_upright(item->frame, &raster, unread)))
+        (!bare && !vs_frame_read_depth_raster(item->frame, &raster, unread)))
         return TRUE;
 
     g_autofree char *name = note_name(item);

@@ -1,8 +1,11 @@
 #include "app/jobs/clean-frames.h"
 
 #include "app/jobs/job-private.h"
+#include "app/jobs/scan-folder.h"
+#include "app/project/run-places.h"
+#include "app/splat/pseudo-labels.h"
+#include "app/splat/stretches.h"
 #include "engine/base/error.h"
-#include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -35,21 +38,13 @@ static guint leave_out_tested(VsDataset *clean, const GPtrArray *real)
 
 static VsDataset *scan_pictures(VsJob *job, const char *folder, VsScanDomain domain, GError **error)
 {
-    const VsScanMonitor monitor = vs_job_scan_monitor(job);
-    VsDataset *dataset =
-        vs_dataset_scan_as(folder, &(VsScanOptions){.domain = domain}, &monitor, error);
+    VsDataset *dataset = vs_job_scan_folder(job, folder, domain, error);
 
     for (guint i = 0; dataset && i < dataset->frames->len; i++) {
         VsFrame *frame = dataset->frames->pdata[i];
 
         g_clear_pointer(&frame->mask_path, g_free);
         g_clear_pointer(&frame->label, g_free);
-    }
-    for (guint i = 0; dataset && i < dataset->problems->len; i++) {
-        const VsProblem *problem = dataset->problems->pdata[i];
-
-        if (problem->kind == VS_PROBLEM_UNREADABLE)
-            vs_job_note(job, "%s: %s", vs_file_label(problem->path), problem->cause);
     }
     return dataset;
 }
@@ -65,13 +60,49 @@ static VsDataset *read_given(VsJob *job, const VsOpenRun *run, const char *folde
     return clean;
 }
 
-VsDataset *vs_clean_frames(VsJob *job, G_GNUC_UNUSED VsEngine *engine, const VsOpenRun *run,
-                           const char *folder, GError **error)
+/* The seed is not the run's, so that runs which differ in it share their pseudo-labels. */
+static gboolean choose_options(const VsSettings *settings, VsSplatOptions *options, GError **error)
 {
-    if (folder)
-        return read_given(job, run, folder, error);
-    vs_fail(error, VS_ERROR_BAD_INPUT,
-            _("local-global needs frames without artifacts: give a folder of clean real frames "
-              "with --clean, or do without the local stage with --set stages=global"));
-    return NULL;
+    if (!vs_splat_options_init(options, vs_settings_preset(settings), error))
+        return FALSE;
+    options->size = vs_settings_size(settings, "size");
+    return TRUE;
+}
+
+static gboolean check_possible(const VsSplatRequest *request, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) stretches =
+        vs_find_stretches(request->virtual_frames, &request->options, &cause);
+
+    return stretches ||
+           vs_fail(error, VS_ERROR_BAD_INPUT,
+                   _("local-global needs frames without artifacts. It makes them from virtual "
+                     "frames with poses, or takes a folder of clean real frames with --clean, or "
+                     "does without the local stage with --set stages=global.\n%s"),
+                   cause->message);
+}
+
+static VsDataset *read_pseudo_labels(VsJob *job, VsEngine *engine, const VsOpenRun *run,
+                                     GError **error)
+{
+    const VsDomainContent *domains = run->snapshot->domains;
+    VsSplatRequest request = {.virtual_frames = domains[VS_SYNTHETIC].frames,
+                              .real_frames = domains[VS_REAL].frames};
+
+    if (!choose_options(run->record->settings, &request.options, error) ||
+        !check_possible(&request, error))
+        return NULL;
+
+    g_autofree char *store = g_build_filename(run->project_folder, VS_PSEUDO_LABELS, NULL);
+    g_autofree char *folder = vs_pseudo_labels_keep(job, engine, &request, store, error);
+
+    return folder ? scan_pictures(job, folder, VS_SCAN_SYNTHETIC, error) : NULL;
+}
+
+VsDataset *vs_clean_frames(VsJob *job, VsEngine *engine, const VsOpenRun *run, const char *folder,
+                           GError **error)
+{
+    return folder ? read_given(job, run, folder, error)
+                  : read_pseudo_labels(job, engine, run, error);
 }

@@ -150,13 +150,19 @@ static gboolean plan(VsOpenRun *run, VsJob *job, VsEngine *engine, const VsTrain
 }
 
 /* `clean` are looked through for the origin's clean frames, and may be NULL. */
-static gboolean carry_frames(const VsOpenRun *run, const char *origin, const VsDataset *clean,
-                             const char *folder, GError **error)
+static gboolean carry_frames(const VsOpenRun *run, VsJob *job, VsEngine *engine, const char *origin,
+                             const VsDataset *clean, const char *folder, GError **error)
 {
     VsRunPlaces places = {
         .project_folder = run->project_folder, .snapshot = run->snapshot, .clean = clean};
     gboolean carried = vs_run_places_carry(&places, origin, folder, error);
     g_autofree char *first_missing = places.first_missing;
+
+    if (carried && !clean && places.lacks_only_pseudo_labels) {
+        g_autoptr(VsDataset) remade = vs_clean_frames(job, engine, run, NULL, error);
+
+        return remade && carry_frames(run, job, engine, origin, remade, folder, error);
+    }
     return carried &&
            (places.missing == 0 || vs_fail(error, VS_ERROR_BAD_INPUT,
                                            _("The project lacks %u of the %u frames that %s "
@@ -185,7 +191,7 @@ static gboolean write_frames(const VsOpenRun *run, VsJob *job, VsEngine *engine,
     if (vs_settings_need_clean_frames(run->record->settings) && (clean_folder || !carries) &&
         !(clean = vs_clean_frames(job, engine, run, clean_folder, error)))
         return FALSE;
-    return carries ? carry_frames(run, origin, clean, folder, error)
+    return carries ? carry_frames(run, job, engine, origin, clean, folder, error)
                    : vs_run_frames_write(folder, run->project_folder, run->snapshot, clean, error);
 }
 

@@ -177,7 +177,7 @@ VsJob *vs_train_job_new(VsEngine *engine, const VsTrainRequest *request)
 {
     Train *train = g_new0(Train, 1);
     VsTrainRequest *copy = &train->request;
-    const char **texts[] = {&copy->project, &copy->run, &copy->method, &copy->preset,
+    const char **texts[] = {&copy->project, &copy->run, &copy->method, &copy->preset, &copy->clean,
                             &copy->from,    &copy->at,  &copy->replay, &copy->ticket};
 
     train->engine = g_object_ref(engine);

@@ -217,6 +217,11 @@ gboolean vs_run_frames_write(const char *run_folder, const char *project_folder,
                                    "train split, and not blank"),
                            vs_file_label(project_folder));
     }
+
+    g_autofree char *store = g_build_filename(project_folder, VS_PSEUDO_LABELS, NULL);
+
+    if (clean && vs_path_is_within(clean->folder, store))
+        json_object_set_boolean_member(document, VS_PSEUDO_LABELS, TRUE);
     return (!clean || describe_clean(document, clean, &writing, error)) &&
            vs_document_write(document, run_folder, VS_RUN_FRAMES, error);
 }

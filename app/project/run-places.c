@@ -273,10 +273,15 @@ gboolean vs_run_places_carry(VsRunPlaces *places, const char *from, const char *
         if (!place_list(search, document, vs_domain_name(domain), domains[domain].frames, from,
                         error))
             return FALSE;
+
+    const gboolean has_domains = places->missing == 0;
+
     if (json_object_has_member(document, VS_RUN_CLEAN) &&
         !place_list(search, document, VS_RUN_CLEAN,
                     places->clean ? places->clean->frames : domains[VS_REAL].frames, from, error))
         return FALSE;
+    places->lacks_only_pseudo_labels =
+        has_domains && places->missing > 0 && vs_json_is_true(document, VS_PSEUDO_LABELS);
     vs_json_put_path(document, "project", places->nameless ? "/project" : places->project_folder);
     return vs_document_write(document, to, VS_RUN_FRAMES, error) &&
            vs_run_copy_folder(from, to, VS_RUN_MASKS, error);

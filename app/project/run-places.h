@@ -8,6 +8,8 @@
 #define VS_RUN_FRAMES "frames.json"
 #define VS_RUN_MASKS "masks"
 #define VS_RUN_CLEAN "clean" /* the list in it beside those of the two domains */
+/* The project's folder of them, and the key that says that the clean frames are from there. */
+#define VS_PSEUDO_LABELS "pseudo-labels"
 
 typedef struct {
     const char *project_folder;
@@ -20,6 +22,7 @@ typedef struct {
     guint missing;       /* neither in the project nor where they were */
     guint tested;        /* in the project's test split */
     char *first_missing; /* a path, which the caller frees */
+    gboolean lacks_only_pseudo_labels;
 } VsRunPlaces;
 
 /* Adds to a frame's entry in the list what it is known by elsewhere. */

@@ -18,6 +18,12 @@ int vs_queue_lock(const char *project_folder, gint64 which, GCancellable *cancel
                   GError **error)
 {
     g_autofree char *folder = vs_queue_folder(project_folder);
+
+    return vs_lock_in(folder, which, cancellable, error);
+}
+
+int vs_lock_in(const char *folder, gint64 which, GCancellable *cancellable, GError **error)
+{
     g_autofree char *path = g_build_filename(folder, LOCK_FILE, NULL);
     struct flock byte = {.l_type = F_WRLCK, .l_start = which, .l_len = 1};
 

@@ -16,5 +16,7 @@ char *vs_queue_folder(const char *project_folder);
 /* Waits for it. Returns -1 on failure. `cancellable` may be NULL. */
 int vs_queue_lock(const char *project_folder, gint64 which, GCancellable *cancellable,
                   GError **error);
+/* The same in the file `lock` of any folder, which it makes. */
+int vs_lock_in(const char *folder, gint64 which, GCancellable *cancellable, GError **error);
 /* Writes nothing, and never gets in the way. */
 gboolean vs_queue_is_locked(const char *project_folder, gint64 which);

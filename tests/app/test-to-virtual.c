@@ -2,6 +2,7 @@
 #include "tests/app/runs.h"
 
 #include "engine/base/file.h"
+#include "tests/support/stand-ins.h"
 
 #define LOCAL_GLOBAL "--direction", "to-virtual", "--steps", "4"
 
@@ -36,6 +37,46 @@ static void test_is_the_default_and_resumes(void)
         SUCCEED("train", "study", "--run", "b", "--resume", "--steps", "5"), "exact"));
     assert_count(SUCCEED("translate", "study/runs/a", "camera", "--out", "out"), "images",
                  STUDY_FRAMES);
+}
+
+static const char *first_clean_frame_of(const char *run)
+{
+    return vs_json_text(vs_json_object(clean_frames_of(run)->pdata[0], "image"), "path");
+}
+
+static void test_pseudo_labels(void)
+{
+#define LUMEN "simulate", "--scene", "lumen", "--to", "8", "--count", "4", "--size", "16x16"
+#define WITHOUT_CLEAN(run) "train", "study", "--run", run, TINY_SETTINGS, LOCAL_GLOBAL
+    vs_test_hide_weights();
+    vs_test_stand_in("resnet18");
+    SUCCEED(LUMEN, "--out", "plain");
+    SUCCEED(LUMEN, "--out", "camera", "--look", "camera");
+    SUCCEED("new", "study", "--synthetic", "plain", "--real", "camera");
+    SUCCEED(WITHOUT_CLEAN("a"));
+    g_assert_cmpuint(clean_frames_of("a")->len, ==, 4);
+    assert_holds(first_clean_frame_of("a"), "study/pseudo-labels/");
+
+    const char *kept = fingerprint("study/pseudo-labels");
+
+    assert_ending(VERISIM(WITHOUT_CLEAN("b"), "--seed", "1"), 0, WORDS("pseudo-labels kept in"));
+    g_assert_cmpstr(first_clean_frame_of("b"), ==, first_clean_frame_of("a"));
+    g_assert_cmpstr(fingerprint("study/pseudo-labels"), ==, kept);
+
+    /* A published record has no pictures, so its replay makes them again. */
+    SUCCEED("record", "study", "--run", "a", "--out", "record");
+    SUCCEED("new", "other", "--synthetic", "plain", "--real", "camera");
+    SUCCEED("train", "other", "--run", "a", "--replay", "record");
+    g_assert_cmpstr(fingerprint("other/runs/a/model.safetensors"), ==, MODEL("a"));
+}
+
+static void test_neither_poses_nor_clean_frames(void)
+{
+    make_folders();
+    g_assert_true(vs_file_remove("plain/poses.csv", NULL));
+    SUCCEED("new", "study", "--synthetic", "plain", "--real", "camera");
+    FAIL(WORDS("have no poses", "--clean", "stages=global"), WITHOUT_CLEAN("a"));
+    g_assert_false(exists("study/runs/a") || exists("study/pseudo-labels"));
 }
 
 static void test_clean_frames_count(void)
@@ -80,7 +121,7 @@ static void test_refusals(void)
 {
     make_study();
 #define START "train", "study", "--run", "a", TINY_SETTINGS
-    FAIL(WORDS("--clean", "stages=global"), START, LOCAL_GLOBAL);
+    FAIL(WORDS("with poses", "--clean", "stages=global", "in a row"), START, LOCAL_GLOBAL);
     FAIL(WORDS("nowhere"), START, LOCAL_GLOBAL, "--clean", "nowhere");
     g_assert_true(vs_file_make_folder("black", NULL));
     put_black_picture("black/0.png", 40, 40);
@@ -109,8 +150,7 @@ static void test_nothing_learns_from_the_test_split(void)
     copy_file("camera/images/000001.png", "mixed/other.png");
     TRAIN("a", LOCAL_GLOBAL, "--clean", "mixed");
     g_assert_cmpuint(clean_frames_of("a")->len, ==, 1);
-    assert_holds(vs_json_text(vs_json_object(clean_frames_of("a")->pdata[0], "image"), "path"),
-                 "other.png");
+    assert_holds(first_clean_frame_of("a"), "other.png");
 }
 
 static void test_published_record(void)
@@ -143,6 +183,8 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     add_test("/to-virtual/is-the-default-and-resumes", test_is_the_default_and_resumes);
+    add_test("/to-virtual/pseudo-labels", test_pseudo_labels);
+    add_test("/to-virtual/neither-poses-nor-clean-frames", test_neither_poses_nor_clean_frames);
     add_test("/to-virtual/clean-frames-count", test_clean_frames_count);
     add_test("/to-virtual/other-methods-turn-round", test_other_methods_turn_round);
     add_test("/to-virtual/one-stage", test_one_stage);

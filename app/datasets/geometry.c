@@ -49,7 +49,36 @@ static void give_pose(VsFrame *frame, GHashTable *poses, const char *name)
         frame->pose = g_memdup2(pose, VS_POSE_NUMBERS * sizeof *pose);
 }
 
-/* `tables` has the poses of each file that has been read. */
+/* A file of poses that has been read, and how many frames look to it. */
+typedef struct {
+    GHashTable *poses;
+    guint frames;
+} Table;
+
+static void free_table(gpointer table)
+{
+    g_hash_table_unref(((Table *)table)->poses);
+    g_free(table);
+}
+
+static void add_table(GHashTable *tables, const char *path, GHashTable *poses)
+{
+    g_hash_table_insert(tables, (gpointer)path, g_memdup2(&(Table){poses, 0}, sizeof(Table)));
+}
+
+/* A row too many or too few gives every later frame its neighbour's pose. */
+static void note_miscount(gpointer path, gpointer value, gpointer survey)
+{
+    const Table *table = value;
+    guint count = g_hash_table_size(table->poses);
+
+    if (count > 0 && count != table->frames)
+        vs_survey_note(survey,
+                       _("%s has %u poses for %u frames. Check that they match by their numbers"),
+                       vs_file_label(path), count, table->frames);
+}
+
+/* `tables` has a Table for each path. */
 static void find_pose(VsSurvey *survey, const VsKnownMatch *match, GHashTable *tables,
                       VsFrame *frame)
 {
@@ -60,7 +89,7 @@ static void find_pose(VsSurvey *survey, const VsKnownMatch *match, GHashTable *t
     if (sheet && !g_hash_table_contains(tables, sheet)) {
         complain(survey, sheet,
                  g_strdup(_("Poses are read from CSV. Save a copy as CSV beside it")));
-        g_hash_table_insert(tables, (gpointer)sheet, g_hash_table_new(NULL, NULL));
+        add_table(tables, sheet, g_hash_table_new(NULL, NULL));
     }
     if (!path)
         return;
@@ -71,14 +100,16 @@ static void find_pose(VsSurvey *survey, const VsKnownMatch *match, GHashTable *t
                              vs_node_flag(entry, "left_handed")};
         const char *more = vs_known_follow(match, vs_node_text(entry, "more"));
 
-        g_hash_table_insert(tables, (gpointer)path, read_poses(survey, path, more, style));
+        add_table(tables, path, read_poses(survey, path, more, style));
         if (vs_node_flag(entry, "unconfirmed"))
             vs_survey_note(survey, _("Its poses are taken to be in metres, which is unconfirmed"));
     }
 
     g_autofree char *number = vs_known_expand(match, "{n}");
+    Table *table = g_hash_table_lookup(tables, path);
 
-    give_pose(frame, g_hash_table_lookup(tables, path), number);
+    table->frames++;
+    give_pose(frame, table->poses, number);
 }
 
 static char *read_intrinsics(VsSurvey *survey, const char *path)
@@ -127,8 +158,7 @@ static void find_camera(VsSurvey *survey, const VsKnownMatch *match, GHashTable 
 
 void vs_geometry_from_layout(VsSurvey *survey, const GPtrArray *rules)
 {
-    g_autoptr(GHashTable) tables =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_hash_table_unref);
+    g_autoptr(GHashTable) tables = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_table);
     g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
     gboolean mixed = FALSE;
 
@@ -146,6 +176,7 @@ void vs_geometry_from_layout(VsSurvey *survey, const GPtrArray *rules)
         find_pose(survey, &match, tables, frame);
         find_camera(survey, &match, sources, &mixed);
     }
+    g_hash_table_foreach(tables, note_miscount, survey);
 }
 
 static void read_camera_file(VsSurvey *survey, const char *path)

@@ -78,6 +78,11 @@ static gboolean fits_columns(const GPtrArray *cells, int first)
            number_at(cells, first + 11) == 0;
 }
 
+static const char *miscounted(void)
+{
+    return _("it has too few or too many numbers");
+}
+
 /* These give why the cells are no pose, or NULL. */
 static const char *from_matrix(const GPtrArray *cells, int first, guint count, gboolean by_columns,
                                double *pose)
@@ -85,7 +90,7 @@ static const char *from_matrix(const GPtrArray *cells, int first, guint count, g
     double matrix[16] = {[15] = 1};
 
     if (cells->len != first + count)
-        return _("it has too few or too many numbers");
+        return miscounted();
     for (int i = 0; i < (int)count; i++)
         matrix[i] = number_at(cells, first + (by_columns ? i % 4 * 4 + i / 4 : i));
     memcpy(pose, matrix, VS_POSE_NUMBERS * sizeof *pose);
@@ -137,11 +142,11 @@ static const char *find_flaw(const double *pose)
 
 static void read_header(const GPtrArray *cells, int *columns)
 {
-    static const char *const names[][3] = {
-        {"tx", "trans x", "x"}, {"ty", "trans y", "y"},
-        {"tz", "trans z", "z"}, {"rx", "quot x", "qx"},
-        {"ry", "quot y", "qy"}, {"rz", "quot z", "qz"},
-        {"rw", "quot w", "qw"}, {"imageframe", "image frame", "frame"},
+    static const char *const names[][4] = {
+        {"tx", "trans x", "x"},        {"ty", "trans y", "y"},
+        {"tz", "trans z", "z"},        {"rx", "quot x", "qx"},
+        {"ry", "quot y", "qy"},        {"rz", "quot z", "qz"},
+        {"rw", "quot w", "qw", "q 0"}, {"imageframe", "image frame", "frame"},
     };
 
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -149,7 +154,7 @@ static void read_header(const GPtrArray *cells, int *columns)
         for (guint j = 0; j < cells->len; j++) {
             g_autofree char *key = vs_name_key(cells->pdata[j]);
 
-            for (gsize k = 0; k < G_N_ELEMENTS(names[i]); k++)
+            for (gsize k = 0; k < G_N_ELEMENTS(names[i]) && names[i][k]; k++)
                 columns[i] = g_str_equal(key, names[i][k]) ? (int)j : columns[i];
         }
     }
@@ -232,6 +237,15 @@ GHashTable *vs_poses_parse(GStrv lines, GStrv more, VsPoseStyle style, VsBadPose
     return poses;
 }
 
+/* NumPy, and the files of TUM's benchmark, put the header into a comment. */
+static gboolean names_quaternion(const GPtrArray *cells)
+{
+    int columns[FRAME_COLUMN + 1];
+
+    read_header(cells, columns);
+    return columns[QUATERNION_NUMBERS - 1] != NOWHERE;
+}
+
 /* The cells of each row but comments. Four rows of four numbers become one. */
 static GPtrArray *split_rows(GStrv lines)
 {
@@ -239,11 +253,15 @@ static GPtrArray *split_rows(GStrv lines)
     gboolean in_block = FALSE;
 
     for (char **line = lines; *line; line++) {
-        if (**line == '#')
-            continue;
-
-        GPtrArray *cells = split_cells(*line, strchr(*line, ',') != NULL);
+        gboolean comment = **line == '#';
+        GPtrArray *cells = split_cells(*line + comment, strchr(*line, ',') != NULL);
         GPtrArray *last = in_block ? rows->pdata[rows->len - 1] : NULL;
+
+        if (comment &&
+            (rows->len > 0 || cells->len < QUATERNION_NUMBERS || !names_quaternion(cells))) {
+            g_ptr_array_unref(cells);
+            continue;
+        }
 
         in_block = cells->len == 4;
         if (in_block && last && last->len < 16)
@@ -283,6 +301,8 @@ static GArray *read_rows(GPtrArray *rows, VsBadPoses *bad)
         const char *flaw = quaternions ? from_quaternion(cells, columns, pose)
                                        : from_matrix(cells, first, count, by_columns, pose);
 
+        if (quaternions && (cells->len != width || width < QUATERNION_NUMBERS))
+            flaw = miscounted();
         if (flaw || (flaw = find_flaw(pose)))
             count_bad(bad, i, flaw);
         g_array_append_vals(poses, pose, 1);

@@ -22,6 +22,11 @@ typedef struct {
     VsFlyResult result;
 } Fly;
 
+static float mesh_unit(const VsFlyRequest *request)
+{
+    return request->unit_mm > 0 ? request->unit_mm : 1;
+}
+
 static gboolean choose_lens(const VsFlyRequest *request, VsLens *lens, GError **error)
 {
     VsSimulation limits = VS_SIMULATION_DEFAULTS;
@@ -117,7 +122,7 @@ static GArray *place_poses(VsJob *job, const Fly *fly, const VsWall *wall, const
                            GError **error)
 {
     const VsFlyRequest *request = &fly->request;
-    VsPoseReading reading = {request->pose_unit_mm > 0 ? request->pose_unit_mm : request->unit_mm,
+    VsPoseReading reading = {request->pose_unit_mm > 0 ? request->pose_unit_mm : mesh_unit(request),
                              request->pose_axes && request->pose_axes != fly->result.axes,
                              request->invert_poses};
     guint outside = 0;
@@ -154,7 +159,7 @@ static GArray *find_poses(VsJob *job, Fly *fly, const VsWall *wall, GError **err
     const VsFlyRequest *request = &fly->request;
     VsFlyResult *result = &fly->result;
     VsCourse course = complete_course(request, result->organ);
-    VsVec start = request->start * request->unit_mm;
+    VsVec start = request->start * mesh_unit(request);
     float diameter =
         request->scope_diameter > 0 ? request->scope_diameter : USUAL[result->organ].scope_diameter;
 
@@ -169,7 +174,7 @@ static GArray *find_poses(VsJob *job, Fly *fly, const VsWall *wall, GError **err
     if (!poses)
         return NULL;
     result->branches = routes->len;
-    result->length = ((VsRoute *)routes->pdata[MAX(course.branch, 1) - 1])->length;
+    result->length = MIN(course.to, ((VsRoute *)routes->pdata[MAX(course.branch, 1) - 1])->length);
     if (course.branch == VS_ALL_BRANCHES && result->visited < routes->len)
         vs_job_note(job, _("There are fewer frames than the %u branches, so some have none"),
                     routes->len);
@@ -257,7 +262,6 @@ VsJob *vs_fly_job_new(const VsFlyRequest *request, const char *folder)
     fly->request.mesh = g_strdup(request->mesh);
     fly->request.poses = g_strdup(request->poses);
     fly->request.camera = g_strdup(request->camera);
-    fly->request.unit_mm = request->unit_mm > 0 ? request->unit_mm : 1;
     fly->folder = g_strdup(folder);
     return vs_job_new(&kind, fly);
 }

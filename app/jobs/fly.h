@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     guint frames;
     guint branches, visited; /* both 0 along the user's poses */
-    float length;            /* of the branch that was flown, or the longest */
+    float length;            /* of the way from the entrance to the last frame, or the deepest */
     VsOrgan organ;
     VsAxes axes;
 } VsFlyResult;

@@ -7,7 +7,9 @@
 enum { SAMPLED_POSES = 64 };
 
 /* In millimetres. */
-static const float THINNEST = 1.8f, WIDEST = 400, SHORTEST = 8, LONGEST = 3000, LEAST_TRAVEL = 0.3f;
+static const float THINNEST = 1.8f, WIDEST = 150, SHORTEST = 8, LONGEST = 3000, LEAST_TRAVEL = 0.3f;
+/* An adult's organ in centimetres stays below both, and in millimetres only a small piece does. */
+static const float DOUBTFUL_CALIBRE = 6, DOUBTFUL_EXTENT = 60;
 
 static const struct {
     const char *name;
@@ -33,8 +35,14 @@ static gboolean is_plausible(float extent, float calibre)
            (calibre > 0 ? calibre >= THINNEST && calibre <= WIDEST : extent <= LONGEST);
 }
 
-VsWall *vs_wall_from_mesh(const VsMesh *mesh, float unit_mm, GError **error)
+static gboolean is_doubtful(float extent, float calibre)
 {
+    return calibre > 0 && calibre < DOUBTFUL_CALIBRE && extent < DOUBTFUL_EXTENT;
+}
+
+VsWall *vs_wall_from_mesh(const VsMesh *mesh, float stated_mm, GError **error)
+{
+    float unit_mm = stated_mm > 0 ? stated_mm : 1;
     g_autoptr(VsMesh) welded = vs_mesh_weld(mesh, unit_mm);
     float extent = vs_mesh_extent(welded);
 
@@ -45,7 +53,9 @@ VsWall *vs_wall_from_mesh(const VsMesh *mesh, float unit_mm, GError **error)
 
     g_autoptr(VsWall) wall = vs_wall_new(g_steal_pointer(&welded));
 
-    if (is_plausible(extent, wall->calibre))
+    gboolean possible = is_plausible(extent, wall->calibre);
+
+    if (possible && (stated_mm > 0 || !is_doubtful(extent, wall->calibre)))
         return g_steal_pointer(&wall);
 
     g_autofree char *advice = g_strdup(_("Name it with --units"));
@@ -53,15 +63,17 @@ VsWall *vs_wall_from_mesh(const VsMesh *mesh, float unit_mm, GError **error)
     for (gsize i = G_N_ELEMENTS(UNITS); i-- > 0;) {
         float scale = UNITS[i].millimetres / unit_mm;
 
-        if (is_plausible(extent * scale, wall->calibre * scale)) {
+        if (is_plausible(extent * scale, wall->calibre * scale) &&
+            !is_doubtful(extent * scale, wall->calibre * scale)) {
             g_free(advice);
             advice = g_strdup_printf(_("With --units %s it would be %.0f mm long"), UNITS[i].name,
                                      extent * scale);
         }
     }
     vs_fail(error, VS_ERROR_BAD_INPUT,
-            _("The unit seems wrong: the mesh is %g mm long, with passages of %.3g mm. %s"), extent,
-            wall->calibre, advice);
+            _("The unit seems wrong: the mesh is %g mm long, with passages of %.3g mm. %s%s"),
+            extent, wall->calibre, advice,
+            possible ? _(". If it is that small, give --units mm") : "");
     return NULL;
 }
 

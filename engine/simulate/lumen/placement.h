@@ -6,9 +6,9 @@
 /* The millimetres in "mm", "cm", "m", "um" or "in". Fails with VS_ERROR_INVALID_SETTING. */
 gboolean vs_unit_parse(const char *name, float *millimetres, GError **error);
 
-/* The wall of a mesh in a unit of `unit_mm`. Fails with VS_ERROR_BAD_INPUT if it is empty, or if no
- * lumen has its size. */
-VsWall *vs_wall_from_mesh(const VsMesh *mesh, float unit_mm, GError **error);
+/* The wall of a mesh in a unit of `stated_mm`. Fails with VS_ERROR_BAD_INPUT if it is empty, or if
+ * no lumen has its size. For 0 it is taken to be in millimetres, and must also look so. */
+VsWall *vs_wall_from_mesh(const VsMesh *mesh, float stated_mm, GError **error);
 
 /* How to read a user's poses. */
 typedef struct {

@@ -1,6 +1,7 @@
 # A target is NAME.c, with its seeds and findings in inputs/NAME. `run` fuzzes one.
 fuzz_targets = {
   'depth': media_dep,
+  'lens': datasets_dep,
   'pickle': media_dep,
   'polygons': datasets_dep,
   'poses': datasets_dep,

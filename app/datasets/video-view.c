@@ -29,6 +29,12 @@ static gboolean has_border(const VsFrame *frame)
 /* `frames` are in order of the area of their views. */
 static void share_view(VsFrame **frames, guint count)
 {
+    const VsSize size = frames[0]->size;
+
+    /* Noise in a dark frame can look like the step at a border. */
+    for (guint i = 0; i < count / 10 && view_area(frames[count / 10]) == size.width * size.height;
+         i++)
+        frames[i]->view = frames[count / 10]->view;
     if (!has_border(frames[count * 3 / 4]))
         return;
     for (guint i = count * 3 / 4; i < count; i++)

@@ -1,3 +1,4 @@
+#include "app/datasets/video-view.h"
 #include "engine/simulate/laparoscopy.h"
 #include "engine/simulate/simulate.h"
 #include "tests/data/folders.h"
@@ -277,6 +278,27 @@ static void test_renders_have_no_border(void)
     }
 }
 
+static int last_width_after_sharing(guint frames)
+{
+    g_autoptr(VsDataset) dataset = vs_dataset_new();
+    VsFrame *frame = NULL;
+
+    for (guint i = 1; i <= frames; i++) {
+        frame = g_new(VsFrame, 1);
+        *frame = (VsFrame){
+            .size = {64, 64}, .view = {0, 0, i < frames ? 64 : 20, 64}, .group = g_strdup("video")};
+        g_ptr_array_add(dataset->frames, frame);
+    }
+    vs_dataset_share_views(dataset);
+    return frame ? frame->view.width : 0;
+}
+
+static void test_lone_border(void)
+{
+    g_assert_cmpint(last_width_after_sharing(9), ==, 20);
+    g_assert_cmpint(last_width_after_sharing(10), ==, 64);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -285,6 +307,7 @@ int main(int argc, char **argv)
 
         g_test_add_data_func(name, &layouts[i], test_layout);
     }
+    g_test_add_func("/scan/lone-border", test_lone_border);
     g_test_add_func("/scan/bad-files", test_bad_files);
     g_test_add_func("/scan/nothing-to-use", test_nothing_to_use);
     g_test_add_func("/scan/turned-frames", test_turned_frames);

@@ -200,3 +200,9 @@ int vs_steps_main(const VsCommand *command, const VsCommand *steps, gsize count,
     return vs_command_main(command,
                            (char *[]){words[0], words[1], as_json ? (char *)"--json" : NULL, NULL});
 }
+
+void vs_copy_members(JsonObject *object, JsonObject *from, const char *const *keys)
+{
+    for (; *keys; keys++)
+        json_object_set_member(object, *keys, json_object_dup_member(from, *keys));
+}

@@ -38,6 +38,7 @@ extern const VsCommand vs_add_command, vs_convert_command, vs_doctor_command, vs
 extern const VsCommand vs_distortion_command, vs_edits_command, vs_propose_command;
 extern const VsCommand vs_corrupt_command;
 extern const VsCommand vs_evaluate_command, vs_segment_command, vs_weights_command;
+extern const VsCommand vs_depth_command, vs_locate_command;
 
 extern const VsCommand vs_curves_command, vs_record_command, vs_runs_command, vs_steer_command;
 
@@ -70,6 +71,9 @@ gboolean vs_read_number(const char *option, const char *text, guint least, guint
 void vs_say(VsCall *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Adds a path to a JSON object, or null for NULL. */
 void vs_put_path(JsonObject *object, const char *key, const char *path);
+
+/* `keys` end with NULL, and `from` has them all. */
+void vs_copy_members(JsonObject *object, JsonObject *from, const char *const *keys);
 
 /* Becomes the studio, which opens `project` unless that is NULL. Returns only if it cannot. */
 gboolean vs_become_studio(const char *project, GError **error);

@@ -25,7 +25,7 @@ static const GOptionEntry options[] = {
     VS_OPTION("frames", &frames, "N", N_("The most frames of each domain; 1000 by default")),
     VS_OPTION("features", &features, "NAME",
               N_("What measures realism: fid-inception, resnet50, resnet34, resnet18 or none")),
-    VS_FLAG("no-baseline", &no_baseline, N_("Leave out the untranslated renders")),
+    VS_FLAG("no-baseline", &no_baseline, N_("Leave out the untranslated frames")),
     VS_OPTION("seed", &seed, "N", N_("The seed of the intervals and the segmenters")),
     VS_FLAG("downstream", &downstream,
             N_("Add eval-2, which trains one segmenter, and two for each column")),
@@ -33,7 +33,8 @@ static const GOptionEntry options[] = {
     VS_OPTION("max-distortion", &limit, "SCORE",
               N_("eval-2 also without the frames that score higher")),
     VS_FLAG("ignore-distorted", &ignore_distorted, N_("eval-2 also without the distorted pixels")),
-    VS_OPTION("steps", &steps, "N", N_("The steps of each segmenter that is trained")),
+    VS_OPTION("steps", &steps, "N",
+              N_("The steps of each segmenter or depth network that is trained")),
     VS_OPTION("size", &size, "WIDTHxHEIGHT", N_("Their size, in multiples of 32")),
     VS_OPTION("encoder", &encoder, "NAME", N_("Their encoder: resnet18, resnet34 or resnet50")),
     G_OPTION_ENTRY_NULL,
@@ -64,19 +65,42 @@ static gboolean read_options(VsEvaluateOptions *asked, GError **error)
            (!limit || vs_threshold_parse(limit, "--max-distortion", &asked->max_distortion, error));
 }
 
-/* eval-1 of the first run, or nulls. */
+typedef struct {
+    const char *name, *table, *row;
+} Headline;
+
+static void put_figure(JsonObject *json, const VsReport *report, Headline headline)
+{
+    const VsScoreTable *table = vs_report_table(report, headline.table);
+    const VsScoreRow *row = vs_score_table_row(table, headline.row ? headline.row : headline.name);
+    guint column = 0;
+
+    while (row && !((const VsScoreColumn *)table->columns->pdata[column])->run)
+        column++;
+    json_object_set_member(json, headline.name,
+                           vs_json_number_new(row ? row->cells[column].value : (double)NAN));
+}
+
+/* The main figures of the first run, or nulls. */
 static void put_headline(JsonObject *json, const VsReport *report)
 {
-    static const char *const keys[] = {"pixel_accuracy", "class_accuracy", "miou"};
-    const VsScoreTable *table = vs_report_table(report, "consistency");
+    static const Headline always[] = {{"pixel_accuracy", "consistency", NULL},
+                                      {"class_accuracy", "consistency", NULL},
+                                      {"miou", "consistency", NULL}};
+    static const Headline to_virtual[] = {{"fid", "realism", "fid_2048"},
+                                          {"kid", "realism", "kid_2048"},
+                                          {"ssim", "paired", NULL},
+                                          {"psnr", "paired", NULL},
+                                          {"abs_rel", "depth", NULL},
+                                          {"sq_rel", "depth", NULL},
+                                          {"rmse", "depth", NULL},
+                                          {"recall", "registration", NULL},
+                                          {"feature_shift", "features", NULL}};
 
-    for (guint i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const VsScoreRow *row = vs_score_table_row(table, keys[i]);
-        const double value =
-            row ? row->cells[table->columns->len - report->runs->len].value : (double)NAN;
-
-        json_object_set_member(json, keys[i], vs_json_number_new(value));
-    }
+    for (guint i = 0; i < G_N_ELEMENTS(always); i++)
+        put_figure(json, report, always[i]);
+    for (guint i = 0; report->to_virtual && i < G_N_ELEMENTS(to_virtual); i++)
+        put_figure(json, report, to_virtual[i]);
 }
 
 static void describe(VsCall *call, const VsReport *report, const char *folder)
@@ -120,7 +144,7 @@ const VsCommand vs_evaluate_command = {
     .name = "evaluate",
     .operands = "PROJECT",
     .required = "--run NAME",
-    .summary = N_("Measures whether runs keep their labels, look real and are worth learning from"),
+    .summary = N_("Compares runs: by labels, realism and use, or to-virtual by depth and position"),
     .options = options,
     .computes = TRUE,
     .run = run,

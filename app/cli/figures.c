@@ -1,5 +1,7 @@
 #include "app/cli/figures.h"
 
+#include <glib/gi18n-lib.h>
+
 enum { LINE_WIDTH = 100, GAP = 3 };
 
 static void say_wrapped(VsCall *call, const char *text)
@@ -73,7 +75,9 @@ static void say_table(VsCall *call, const VsScoreTable *table)
     say_wrapped(call, table->protocol ? table->protocol : table->missing);
     if (table->cause)
         say_wrapped(call, table->cause);
-    if (table->protocol)
+    if (table->is_detail)
+        vs_say(call, _("Its %u rows are in the report and the table."), table->rows->len);
+    else if (table->protocol)
         say_figures(call, table);
     g_string_append_c(call->text, '\n');
 }

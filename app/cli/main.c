@@ -17,7 +17,7 @@ static const VsCommand *const commands[] = {
     &vs_translate_command, &vs_segment_command,    &vs_distortion_command, &vs_evaluate_command,
     &vs_export_command,    &vs_convert_command,    &vs_weights_command,    &vs_open_command,
     &vs_review_command,    &vs_edits_command,      &vs_propose_command,    &vs_corrupt_command,
-    &vs_splat_command,
+    &vs_splat_command,     &vs_depth_command,      &vs_locate_command,
 };
 
 static void print_help(void)

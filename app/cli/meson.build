@@ -20,6 +20,7 @@ cli = executable(
     'frames.c',
     'import.c',
     'inspect.c',
+    'locate.c',
     'main.c',
     'methods.c',
     'open.c',

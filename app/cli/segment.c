@@ -1,7 +1,10 @@
+/* `segment` and `depth`, which train the same network. */
 #include "app/segment/segment.h"
 
 #include "app/cli/command.h"
 #include "app/cli/terminal.h"
+#include "app/evaluate/report-json.h"
+#include "app/navigate/depth-job.h"
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
@@ -26,14 +29,12 @@ static void say_score(VsCall *call, JsonObject *object, const char *key, const c
 
 static void describe(VsCall *call, const VsSegmenter *segmenter)
 {
-    static const char *const keys[] = {
-        "miou",  "pixel_accuracy", "class_accuracy", "classes", "encoder", "size",
-        "steps", "seed",           "videos_known",   "learned", "held_out"};
     g_autoptr(GPtrArray) classes = vs_json_objects(segmenter->record, "classes");
 
-    for (guint i = 0; i < G_N_ELEMENTS(keys); i++)
-        json_object_set_member(call->json, keys[i],
-                               json_object_dup_member(segmenter->record, keys[i]));
+    vs_copy_members(call->json, segmenter->record,
+                    (const char *const[]){"miou", "pixel_accuracy", "class_accuracy", "classes",
+                                          "encoder", "size", "steps", "seed", "videos_known",
+                                          "learned", "held_out", NULL});
     vs_put_path(call->json, "model", segmenter->model_path);
     vs_say(call, _("Frames learned from: %u. Frames held out to check it: %u"),
            segmenter->lessons->learned->len, segmenter->lessons->held_out->len);
@@ -44,16 +45,23 @@ static void describe(VsCall *call, const VsSegmenter *segmenter)
     vs_say(call, _("Model: %s"), vs_file_label(segmenter->model_path));
 }
 
-static gboolean run(VsCall *call, GError **error)
+static gboolean read_options(VsSegmentOptions *chosen, GError **error)
 {
-    VsSegmentOptions chosen = {.encoder = encoder};
     guint64 step_count = 0;
 
-    if (!vs_read_number("--steps", steps, 1, &step_count, error) ||
-        !vs_read_number("--seed", seed, 0, &chosen.seed, error) ||
-        (size && !vs_size_parse(size, &chosen.size, error)))
+    if (!vs_read_number("--steps", steps, 1, &step_count, error))
         return FALSE;
-    chosen.steps = (int)step_count;
+    *chosen = (VsSegmentOptions){.steps = (int)step_count, .encoder = encoder};
+    return vs_read_number("--seed", seed, 0, &chosen->seed, error) &&
+           (!size || vs_size_parse(size, &chosen->size, error));
+}
+
+static gboolean run(VsCall *call, GError **error)
+{
+    VsSegmentOptions chosen;
+
+    if (!read_options(&chosen, error))
+        return FALSE;
 
     g_autoptr(VsProject) project = vs_project_open(call->operands[0], error);
     g_autoptr(VsJob) job = project ? vs_segment_job_new(call->engine, project, &chosen) : NULL;
@@ -71,4 +79,47 @@ const VsCommand vs_segment_command = {
     .options = options,
     .computes = TRUE,
     .run = run,
+};
+
+static void describe_depth(VsCall *call, const VsDepthResult *result)
+{
+    const VsDepthError miss = result->error;
+
+    json_object_set_member(call->json, "abs_rel", vs_json_number_new(miss.abs_rel));
+    json_object_set_member(call->json, "sq_rel", vs_json_number_new(miss.sq_rel));
+    json_object_set_member(call->json, "rmse", vs_json_number_new(miss.rmse));
+    json_object_set_int_member(call->json, "held_out", result->held_out);
+    vs_copy_members(call->json, result->net->record,
+                    (const char *const[]){"learned", "encoder", "size", "steps", "seed", NULL});
+    vs_put_path(call->json, "model", result->net->model_path);
+    vs_say(call, _("Virtual frames learned from: %u"), result->net->learned->len);
+    if (result->held_out > 0)
+        vs_say(call, _("On %u of the %s split: AbsRel %.3f, SqRel %.3f mm, RMSE %.2f mm"),
+               result->held_out, vs_split_name(result->split), miss.abs_rel, miss.sq_rel,
+               miss.rmse);
+    else
+        vs_say(call, _("To check it, add virtual frames with depth to the validation split."));
+    vs_say(call, _("Model: %s"), vs_file_label(result->net->model_path));
+}
+
+static gboolean run_depth(VsCall *call, GError **error)
+{
+    VsSegmentOptions chosen;
+    g_autoptr(VsJob) job = read_options(&chosen, error)
+                               ? vs_depth_job_new(call->engine, call->operands[0], &chosen)
+                               : NULL;
+
+    if (!job || !vs_terminal_run(job, error))
+        return FALSE;
+    describe_depth(call, vs_depth_job_result(job));
+    return TRUE;
+}
+
+const VsCommand vs_depth_command = {
+    .name = "depth",
+    .operands = "PROJECT",
+    .summary = N_("Trains the project’s depth network on its virtual frames"),
+    .options = options,
+    .computes = TRUE,
+    .run = run_depth,
 };

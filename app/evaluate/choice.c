@@ -1,6 +1,7 @@
 #include "app/evaluate/choice.h"
 
 #include "app/evaluate/trial.h"
+#include "app/jobs/job-private.h"
 #include "app/project/digest.h"
 #include "app/project/run-frames.h"
 #include "engine/base/error.h"
@@ -120,17 +121,18 @@ static GPtrArray *without_learnt(const Learnt *learnt, const GPtrArray *all, Omi
     return frames;
 }
 
-/* Columns can be compared only on the same frames, so a render needs every run's translation. */
+/* Columns can be compared only on the same frames, so a frame needs every run's translation. */
 static GPtrArray *usable_frames(const VsEvaluation *evaluation, VsDomainKind domain, VsSplit split,
                                 Omitted *omitted)
 {
     g_autoptr(GPtrArray) all = vs_frames_in_split(&evaluation->snapshot->domains[domain], split);
+    const gboolean translated = domain == vs_evaluation_source(evaluation);
     GPtrArray *frames = g_ptr_array_new();
 
     for (guint i = 0; i < all->len; i++) {
         gboolean usable = TRUE;
 
-        for (guint k = 0; usable && domain == VS_SYNTHETIC && k < evaluation->contenders->len; k++)
+        for (guint k = 0; usable && translated && k < evaluation->contenders->len; k++)
             usable = vs_translations_has(vs_contender(evaluation, k)->translations, all->pdata[i]);
         if (usable)
             g_ptr_array_add(frames, all->pdata[i]);
@@ -294,20 +296,85 @@ static void choose_patients(const Chooser *self)
     note_learnt(evaluation, _("Labelled real frames"), omitted.learnt);
 }
 
+static GHashTable *learnt_datasets(const Chooser *self)
+{
+    const GPtrArray *frames = self->evaluation->snapshot->domains[VS_REAL].frames;
+    GHashTable *datasets = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < frames->len; i++)
+        if (is_learnt(&self->learnt[VS_REAL], frames->pdata[i]))
+            g_hash_table_add(datasets, (gpointer)((VsFrame *)frames->pdata[i])->dataset);
+    return datasets;
+}
+
+static void note_cases(VsEvaluation *evaluation, const Choice *choice)
+{
+    if (choice->omitted.untranslated > 0)
+        vs_evaluation_note(
+            evaluation,
+            _("Real frames that are left out, since a run lacks their translations: %u."),
+            choice->omitted.untranslated);
+    note_learnt(evaluation, _("Real frames"), choice->omitted.learnt);
+    if (!choice->held_out)
+        vs_evaluation_note(
+            evaluation,
+            _("No held-out real frame can be used, so the figures are on the %s "
+              "split, which the runs have learnt from, and may flatter them. To "
+              "hold frames out, add new ones to the %s split."),
+            evaluation->report->split,
+            vs_split_name(evaluation->options.spares_test ? VS_SPLIT_VALIDATION : VS_SPLIT_TEST));
+    if (evaluation->cases->damaged_records > 0)
+        vs_evaluation_note(
+            evaluation,
+            _("Folders whose corruptions.json cannot be read: %u. Their frames count "
+              "as not corrupted."),
+            evaluation->cases->damaged_records);
+}
+
+static gboolean choose_for_virtual(const Chooser *self, GError **error)
+{
+    VsEvaluation *evaluation = self->evaluation;
+    const Choice real = choose(self, VS_REAL, 1);
+    const Choice virtual = choose(self, VS_SYNTHETIC, 2);
+    g_autoptr(GPtrArray) real_frames = real.frames;
+    g_autoptr(GPtrArray) virtual_frames = virtual.frames;
+    g_autoptr(GHashTable) learnt = learnt_datasets(self);
+
+    if (real_frames->len == 0)
+        return vs_fail(error, VS_ERROR_BAD_INPUT,
+                       _("The project has no real frames to evaluate on"));
+    evaluation->real = sample_of(evaluation, real_frames, real.held_out);
+    evaluation->renders = sample_of(evaluation, virtual_frames, virtual.held_out);
+    evaluation->report->split = g_strdup(vs_split_name(vs_sample_split(evaluation->real)));
+    vs_job_report(evaluation->job, _("Pairing the frames"), 0, 0);
+    evaluation->cases = vs_cases_new(evaluation->snapshot, evaluation->real, learnt);
+    note_cases(evaluation, &real);
+    return TRUE;
+}
+
+static gboolean choose_for_real(const Chooser *self, GError **error)
+{
+    VsEvaluation *evaluation = self->evaluation;
+
+    if (!choose_renders(self, error))
+        return FALSE;
+    choose_real(self);
+    if (evaluation->options.downstream && evaluation->segmenter->lessons) {
+        choose_teaching(evaluation);
+        choose_patients(self);
+    }
+    return TRUE;
+}
+
 gboolean vs_evaluation_choose_frames(VsEvaluation *evaluation, GError **error)
 {
     Chooser self = {.evaluation = evaluation};
 
     find_learnt(&self);
 
-    const gboolean chosen = choose_renders(&self, error);
+    const gboolean chosen =
+        (evaluation->report->to_virtual ? choose_for_virtual : choose_for_real)(&self, error);
 
-    if (chosen)
-        choose_real(&self);
-    if (chosen && evaluation->options.downstream && evaluation->segmenter->lessons) {
-        choose_teaching(evaluation);
-        choose_patients(&self);
-    }
     for (VsDomainKind domain = 0; domain < VS_DOMAIN_COUNT; domain++) {
         g_hash_table_unref(self.learnt[domain].videos);
         g_hash_table_unref(self.learnt[domain].fingerprints);

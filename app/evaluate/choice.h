@@ -3,6 +3,6 @@
 
 #include "app/evaluate/evaluation.h"
 
-/* Sets the evaluation's samples, and notes what speaks against them. It needs the contenders and
- * the segmenter. Fails if there is no render to evaluate on. */
+/* Sets the evaluation's samples, and notes what speaks against them. It needs the contenders, and
+ * to-real the segmenter. Fails if there is no frame to translate. */
 gboolean vs_evaluation_choose_frames(VsEvaluation *evaluation, GError **error);

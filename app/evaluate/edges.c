@@ -90,8 +90,8 @@ static gboolean see(VsViewer *viewer, guint index, const VsImage *image, GError 
     const VsFrame *frame = viewer->sample->frames->pdata[index];
     const VsSize size = vs_distortion_size(frame->size);
     g_autoptr(VsImage) render = vs_frame_read_image(frame, error);
-    g_autoptr(VsImage) before = render ? vs_image_resize(render, NULL, size, error) : NULL;
-    g_autoptr(VsImage) after = before ? vs_image_resize(image, NULL, size, error) : NULL;
+    g_autoptr(VsImage) before = render ? vs_image_resize(render, &frame->view, size, error) : NULL;
+    g_autoptr(VsImage) after = before ? vs_image_resize(image, &frame->view, size, error) : NULL;
 
     if (after)
         g_array_index(((Edges *)viewer)->by_frame, double, index) =
@@ -119,23 +119,23 @@ static void free_edges(VsViewer *viewer)
 
 void vs_add_edge_viewer(VsEvaluation *evaluation, GPtrArray *viewers)
 {
-    const VsSample *renders = evaluation->renders;
+    const VsSample *inputs = vs_evaluation_inputs(evaluation);
     VsScoreTable *table = vs_report_add_table(evaluation->report, "edges", _("Do the edges stay?"));
-    g_autofree char *frames = vs_sample_text(renders);
+    g_autofree char *frames = vs_sample_text(inputs);
     Edges *self = g_new(Edges, 1);
 
-    *self = (Edges){.viewer = {renders, begin, see, end, free_edges},
+    *self = (Edges){.viewer = {inputs, begin, see, end, free_edges},
                     .evaluation = evaluation,
                     .table = table,
                     .by_frame = g_array_new(FALSE, TRUE, sizeof(double))};
-    g_array_set_size(self->by_frame, renders->frames->len);
+    g_array_set_size(self->by_frame, inputs->frames->len);
     g_ptr_array_add(viewers, self);
     vs_evaluation_add_columns(evaluation, table);
     vs_score_table_add_row(table, "edge_correlation", NULL, _("Edge correlation"));
-    table->frames = renders->frames->len;
-    table->videos = renders->videos->len;
+    table->frames = inputs->frames->len;
+    table->videos = inputs->videos->len;
     table->protocol = g_strdup_printf(
-        _("Edge correlation is that between the strength of edges in a render and in its "
+        _("Edge correlation is that between the strength of edges in a frame and in its "
           "translation, as the mean over %s. It sees things move, but not change class."),
         frames);
 }

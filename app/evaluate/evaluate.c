@@ -1,5 +1,6 @@
 #include "app/evaluate/evaluate.h"
 
+#include "app/evaluate/mark-tables.h"
 #include "app/evaluate/report-files.h"
 #include "app/evaluate/report-json.h"
 #include "app/evaluate/viewer.h"
@@ -57,7 +58,26 @@ static gboolean add_tables(VsEvaluation *evaluation, GError **error)
     /* Only now, since scores depend on the segmenter, and eval-2's filter adds to them. */
     vs_evaluation_read_scores(evaluation);
     vs_add_distortion_table(evaluation);
-    return check_some_figures(evaluation->report, error);
+    return check_some_figures(evaluation->report, error) && vs_add_examples(evaluation, error);
+}
+
+static gboolean add_virtual_tables(VsEvaluation *evaluation, GError **error)
+{
+    g_autoptr(GPtrArray) viewers = vs_viewers_new();
+
+    if (!vs_add_realism_viewer(evaluation, viewers, error))
+        return FALSE;
+    vs_add_paired_marker(evaluation, viewers);
+    if (!vs_add_depth_marker(evaluation, viewers, error) ||
+        !vs_add_recall_marker(evaluation, viewers, error) ||
+        !vs_viewers_run(evaluation, viewers, error) || !vs_mark_feature_shift(evaluation, error) ||
+        !check_some_figures(evaluation->report, error))
+        return FALSE;
+    vs_job_report(evaluation->job, _("Making the report"), 0, 0);
+    vs_fill_mark_tables(evaluation);
+    vs_add_significance_table(evaluation);
+    vs_add_slice_tables(evaluation);
+    return TRUE;
 }
 
 static VsReport *sign_report(const VsEvaluation *evaluation)
@@ -87,7 +107,8 @@ VsReport *vs_measure_candidates(VsJob *job, VsEngine *engine, const char *projec
     evaluation->choosing = TRUE;
     vs_add_edge_viewer(evaluation, viewers);
     if (!vs_engine_info(engine, NULL, error) ||
-        !vs_add_consistency_viewer(evaluation, viewers, error) ||
+        (!evaluation->report->to_virtual &&
+         !vs_add_consistency_viewer(evaluation, viewers, error)) ||
         !vs_add_realism_viewer(evaluation, viewers, error))
         return NULL;
 
@@ -109,9 +130,10 @@ static VsReport *evaluate(VsJob *job, const Request *request, GError **error)
     guint32 plane;
 
     /* What can be refused is, before anything takes long. */
-    if (!evaluation || !vs_downstream_class(evaluation, &plane, error) ||
+    if (!evaluation ||
+        (!evaluation->report->to_virtual && !vs_downstream_class(evaluation, &plane, error)) ||
         !vs_engine_info(request->engine, NULL, error) || !vs_file_make_folder(folder, error) ||
-        !add_tables(evaluation, error) || !vs_add_examples(evaluation, error))
+        !(evaluation->report->to_virtual ? add_virtual_tables : add_tables)(evaluation, error))
         return NULL;
 
     VsReport *report = sign_report(evaluation);

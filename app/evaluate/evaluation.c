@@ -2,9 +2,11 @@
 
 #include "app/annotate/run-edits.h"
 #include "app/evaluate/choice.h"
+#include "app/evaluate/marks.h"
 #include "app/jobs/job-private.h"
 #include "app/project/digest.h"
 #include "app/project/run.h"
+#include "engine/base/error.h"
 #include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
@@ -15,7 +17,7 @@ static void free_contender(gpointer data)
 
     g_clear_pointer(&contender->translations, vs_translations_free);
     g_clear_pointer(&contender->scores, vs_scores_unref);
-    vs_numbering_free(contender->numbering);
+    g_clear_pointer(&contender->numbering, vs_numbering_free);
     g_free(contender->edits);
     g_free(contender);
 }
@@ -27,9 +29,11 @@ static gboolean add_contender(VsEvaluation *evaluation, const char *run,
 
     *contender = (VsContender){.run = run,
                                .title = run ? vs_file_label(run) : _("Untranslated"),
-                               .translations = translations,
-                               .numbering = vs_numbering_new(evaluation->snapshot, TRUE)};
+                               .translations = translations};
     g_ptr_array_add(evaluation->contenders, contender);
+    if (evaluation->report->to_virtual)
+        return TRUE;
+    contender->numbering = vs_numbering_new(evaluation->snapshot, TRUE);
     if (run && !vs_numbering_follow_run(contender->numbering, evaluation->project,
                                         evaluation->snapshot, run, translations, error))
         return FALSE;
@@ -40,6 +44,30 @@ static gboolean add_contender(VsEvaluation *evaluation, const char *run,
                              "labels, and so not of the method alone."),
                            contender->title, g_hash_table_size(contender->numbering->edits));
     return TRUE;
+}
+
+static gboolean find_direction(VsEvaluation *evaluation, const char *const *runs, GError **error)
+{
+    const char *from[VS_DOMAIN_COUNT] = {NULL};
+
+    for (; *runs; runs++) {
+        g_autofree char *folder = vs_run_find(vs_project_folder(evaluation->project), *runs, error);
+
+        if (!folder)
+            return FALSE;
+        from[vs_run_source_domain(folder)] = *runs;
+    }
+    evaluation->report->to_virtual = from[VS_REAL] != NULL;
+    if (from[VS_REAL] && from[VS_SYNTHETIC])
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("%s runs in the direction to-real and %s to-virtual, so they cannot be "
+                         "compared. Evaluate them one at a time"),
+                       vs_file_label(from[VS_SYNTHETIC]), vs_file_label(from[VS_REAL]));
+    return !from[VS_REAL] || !evaluation->options.downstream ||
+           vs_fail(error, VS_ERROR_INVALID_SETTING,
+                   _("eval-2 and the paper’s protocol are only for the direction to-real, and %s "
+                     "runs to-virtual"),
+                   vs_file_label(from[VS_REAL]));
 }
 
 static gboolean open_runs(VsEvaluation *evaluation, const char *const *runs, GError **error)
@@ -53,7 +81,8 @@ static gboolean open_runs(VsEvaluation *evaluation, const char *const *runs, GEr
 
         g_autofree char *folder = vs_run_find(vs_project_folder(evaluation->project), *runs, error);
         VsTranslations *translations =
-            folder ? vs_translations_open(evaluation->engine, folder, VS_NEWEST_MODEL, error)
+            folder ? vs_translations_open_from(evaluation->engine, folder, VS_NEWEST_MODEL,
+                                               vs_evaluation_source(evaluation), error)
                    : NULL;
 
         if (!translations || !add_contender(evaluation, *runs, translations, error))
@@ -97,8 +126,22 @@ static gboolean open_project(VsEvaluation *evaluation, const char *folder, GErro
     return evaluation->snapshot != NULL;
 }
 
+static gboolean choose_cases(VsEvaluation *evaluation, GError **error)
+{
+    if (!vs_evaluation_choose_frames(evaluation, error) ||
+        !vs_sample_digest(evaluation->real, evaluation->job, NULL, NULL, error) ||
+        !digest_if_readable(evaluation, evaluation->renders, NULL, error))
+        return FALSE;
+    evaluation->marks = vs_marks_new(evaluation);
+    evaluation->depth_net =
+        vs_depth_net_open(vs_project_folder(evaluation->project), evaluation->snapshot);
+    return TRUE;
+}
+
 static gboolean choose_frames(VsEvaluation *evaluation, GError **error)
 {
+    if (evaluation->report->to_virtual)
+        return choose_cases(evaluation, error);
     evaluation->numbering = vs_numbering_new(evaluation->snapshot, TRUE);
     evaluation->segmenter =
         vs_segmenter_open(vs_project_folder(evaluation->project), evaluation->snapshot);
@@ -118,7 +161,8 @@ VsEvaluation *vs_evaluation_new(VsJob *job, VsEngine *engine, const char *projec
     evaluation->report->options = json_object_ref(options);
     vs_job_report(job, _("Opening the runs"), 0, 0);
     if (vs_evaluate_options_check(&evaluation->options, error) &&
-        open_project(evaluation, project_folder, error) && open_runs(evaluation, runs, error) &&
+        open_project(evaluation, project_folder, error) &&
+        find_direction(evaluation, runs, error) && open_runs(evaluation, runs, error) &&
         choose_frames(evaluation, error))
         return evaluation;
     vs_evaluation_free(evaluation);
@@ -127,6 +171,9 @@ VsEvaluation *vs_evaluation_new(VsJob *job, VsEngine *engine, const char *projec
 
 void vs_evaluation_free(VsEvaluation *evaluation)
 {
+    g_clear_pointer(&evaluation->marks, vs_marks_free);
+    g_clear_pointer(&evaluation->depth_net, vs_depth_net_free);
+    g_clear_pointer(&evaluation->cases, vs_cases_free);
     g_clear_pointer(&evaluation->renders, vs_sample_free);
     g_clear_pointer(&evaluation->labelled, vs_sample_free);
     g_clear_pointer(&evaluation->real, vs_sample_free);
@@ -141,12 +188,20 @@ void vs_evaluation_free(VsEvaluation *evaluation)
     g_free(evaluation);
 }
 
+gboolean vs_contender_check_unchanged(const VsContender *contender, const char *identity,
+                                      GError **error)
+{
+    return g_str_equal(identity, vs_translations_identity(contender->translations)) ||
+           vs_fail(error, VS_ERROR_FAILED, _("The run %s has changed while it was measured"),
+                   contender->title);
+}
+
 void vs_evaluation_read_scores(VsEvaluation *evaluation)
 {
     for (guint i = 0; i < evaluation->contenders->len; i++) {
         VsContender *contender = vs_contender(evaluation, i);
 
-        if (contender->run && !contender->scores)
+        if (contender->run && !contender->scores && !evaluation->report->to_virtual)
             contender->scores =
                 vs_scores_read(evaluation->project, evaluation->snapshot, contender->run, NULL);
     }
@@ -185,10 +240,20 @@ static void put_run_source(JsonObject *sources, const char *what, const VsConten
     json_object_set_string_member(sources, name, identity);
 }
 
-JsonObject *vs_evaluation_sources(const VsEvaluation *evaluation)
+static void put_cases(const VsEvaluation *evaluation, JsonObject *sources)
+{
+    const VsDepthNet *net = evaluation->depth_net;
+
+    json_object_set_string_member(sources, "real frames", evaluation->real->digest);
+    json_object_set_string_member(sources, "virtual frames", evaluation->renders->digest);
+    json_object_set_string_member(sources, "pairs, depth, poses and corruptions",
+                                  evaluation->cases->digest);
+    json_object_set_string_member(sources, "depth network", net->identity ? net->identity : "none");
+}
+
+static void put_labelled_frames(const VsEvaluation *evaluation, JsonObject *sources)
 {
     const VsSegmenter *segmenter = evaluation->segmenter;
-    JsonObject *sources = json_object_new();
 
     json_object_set_string_member(sources, "renders", evaluation->renders->digest);
     put_classes(evaluation, sources);
@@ -203,13 +268,20 @@ JsonObject *vs_evaluation_sources(const VsEvaluation *evaluation)
         json_object_set_string_member(sources, "training renders", evaluation->teaching->digest);
         json_object_set_string_member(sources, "held-out patients", evaluation->patients->digest);
     }
+}
+
+JsonObject *vs_evaluation_sources(const VsEvaluation *evaluation)
+{
+    JsonObject *sources = json_object_new();
+
+    (evaluation->report->to_virtual ? put_cases : put_labelled_frames)(evaluation, sources);
     for (guint i = 0; i < evaluation->contenders->len; i++) {
         const VsContender *contender = vs_contender(evaluation, i);
 
         if (contender->run)
             put_run_source(sources, "translations", contender,
                            vs_translations_identity(contender->translations));
-        if (*contender->edits) {
+        if (contender->edits && *contender->edits) {
             g_autofree char *sum =
                 g_compute_checksum_for_string(G_CHECKSUM_SHA256, contender->edits, -1);
 

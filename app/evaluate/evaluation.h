@@ -3,15 +3,19 @@
 #pragma once
 
 #include "app/distortion/scores.h"
+#include "app/evaluate/cases.h"
 #include "app/evaluate/evaluate.h"
 #include "app/evaluate/sample.h"
 #include "app/jobs/observing.h"
 #include "app/jobs/translations.h"
+#include "app/navigate/depth-net.h"
 #include "app/segment/stored.h"
 
-/* A run, or the renders as they are. */
+typedef struct VsMarks VsMarks;
+
+/* A run, or the frames as they are. */
 typedef struct {
-    const char *run; /* NULL for the renders */
+    const char *run; /* NULL for the latter */
     const char *title;
     VsTranslations *translations;
     VsNumbering *numbering; /* the evaluation's numbers, with the edits of these translations */
@@ -39,7 +43,29 @@ typedef struct {
     VsSample *real;     /* what they should look like */
     VsSample *teaching; /* labelled renders of the train split */
     VsSample *patients; /* labelled real frames that no segmenter learns from */
+
+    /* In the direction to-virtual, `real` is translated and should look like `renders`. Nothing
+     * about masks, classes or the segmenter is set then, and these are instead. */
+    VsCases *cases;
+    VsDepthNet *depth_net;
+    VsMarks *marks;
 } VsEvaluation;
+
+/* The frames that the runs translate, and those that they should then look like. */
+static inline VsSample *vs_evaluation_inputs(const VsEvaluation *evaluation)
+{
+    return evaluation->report->to_virtual ? evaluation->real : evaluation->renders;
+}
+
+static inline VsSample *vs_evaluation_targets(const VsEvaluation *evaluation)
+{
+    return evaluation->report->to_virtual ? evaluation->renders : evaluation->real;
+}
+
+static inline VsDomainKind vs_evaluation_source(const VsEvaluation *evaluation)
+{
+    return evaluation->report->to_virtual ? VS_REAL : VS_SYNTHETIC;
+}
 
 /* Opens the runs and chooses the frames. `options` is as from vs_evaluate_options_to_json(). */
 VsEvaluation *vs_evaluation_new(VsJob *job, VsEngine *engine, const char *project_folder,
@@ -47,6 +73,9 @@ VsEvaluation *vs_evaluation_new(VsJob *job, VsEngine *engine, const char *projec
 void vs_evaluation_free(VsEvaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VsEvaluation, vs_evaluation_free)
 
+/* Fails unless `identity`, of its model as that is now, is still that of its translations. */
+gboolean vs_contender_check_unchanged(const VsContender *contender, const char *identity,
+                                      GError **error);
 /* Gives each run the distortion scores that it has stored, if they are current. */
 void vs_evaluation_read_scores(VsEvaluation *evaluation);
 /* The class number of each of the segmenter's planes, as text: which classes count as one. */

@@ -31,9 +31,9 @@ static gboolean begin(VsViewer *viewer, const VsContender *contender)
     Looks *self = (Looks *)viewer;
 
     g_free(self->key);
-    self->key =
-        vs_result_key("looks", self->evaluation->real->digest, self->evaluation->renders->digest,
-                      vs_translations_identity(contender->translations), NULL);
+    self->key = vs_result_key("looks", vs_evaluation_targets(self->evaluation)->digest,
+                              vs_evaluation_inputs(self->evaluation)->digest,
+                              vs_translations_identity(contender->translations), NULL);
     g_clear_pointer(&self->distance, g_array_unref);
     self->distance = vs_result_recall(self->evaluation, self->key);
     make_room(self, self->renders);
@@ -65,7 +65,7 @@ static gboolean see_real(guint index, gpointer data, GError **error)
 static gboolean compare_and_keep(Looks *self, GError **error)
 {
     g_autoptr(VsLook) look = vs_look_new(self->sketches);
-    const VsJobItems items = {_("Looking at the real frames"), self->real->frames->len,
+    const VsJobItems items = {_("Looking at the frames to compare with"), self->real->frames->len,
                               g_get_num_processors(), see_real, self};
 
     if (!self->real_look) {
@@ -108,19 +108,22 @@ static void free_looks(VsViewer *viewer)
 
 void vs_add_look_viewer(VsEvaluation *evaluation, GPtrArray *viewers)
 {
-    if (evaluation->real->failure || evaluation->real->frames->len == 0)
+    if (vs_evaluation_targets(evaluation)->failure ||
+        vs_evaluation_targets(evaluation)->frames->len == 0)
         return;
 
     VsScoreTable *table =
-        vs_report_add_table(evaluation->report, "looks", _("Are colours and detail real?"));
-    VsSample *renders = vs_sample_new(evaluation->renders->frames, MOST_FRAMES);
+        vs_report_add_table(evaluation->report, "looks",
+                            evaluation->report->to_virtual ? _("Are colours and detail virtual?")
+                                                           : _("Are colours and detail real?"));
+    VsSample *renders = vs_sample_new(vs_evaluation_inputs(evaluation)->frames, MOST_FRAMES);
     Looks *self = g_new(Looks, 1);
 
     *self = (Looks){.viewer = {renders, begin, see, end, free_looks},
                     .evaluation = evaluation,
                     .table = table,
                     .renders = renders,
-                    .real = vs_sample_new(evaluation->real->frames, MOST_FRAMES),
+                    .real = vs_sample_new(vs_evaluation_targets(evaluation)->frames, MOST_FRAMES),
                     .sketches = g_ptr_array_new_with_free_func((GDestroyNotify)vs_planes_free)};
     g_ptr_array_add(viewers, self);
     vs_evaluation_add_columns(evaluation, table);
@@ -134,6 +137,6 @@ void vs_add_look_viewer(VsEvaluation *evaluation, GPtrArray *viewers)
         evaluation, table, renders, 0,
         g_strdup_printf(_("In place of a network’s judgement, the earth mover’s distance between "
                           "histograms of brightness, colour and detail. It does not see what a "
-                          "picture shows. Translations: %s. Real: %s."),
+                          "picture shows. Translations: %s. Compared with: %s."),
                         translated, real));
 }

@@ -1,19 +1,9 @@
 #include "app/evaluate/report-files.h"
 #include "app/project/table.h"
 
-#include <math.h>
-
 /* The byte order mark makes spreadsheets read UTF-8. */
 const char vs_report_csv_start[] =
     "\xEF\xBB\xBFtable,run,kind,metric,subject,protocol,frames,videos,value,low,high\r\n";
-
-void vs_csv_append_number(GString *csv, double value)
-{
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-    g_string_append_printf(csv, ",%s",
-                           isnan(value) ? "" : g_ascii_formatd(text, sizeof text, "%.8g", value));
-}
 
 static void append_cell(GString *csv, const VsScoreTable *table, const VsScoreRow *row, guint index)
 {

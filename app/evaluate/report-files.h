@@ -9,8 +9,6 @@
 
 char *vs_report_html(const VsReport *report);
 char *vs_report_csv(const VsReport *report);
-/* Adds a comma, and a number that reads the same in any locale. NAN leaves the cell empty. */
-void vs_csv_append_number(GString *csv, double value);
 /* How each of the two begins. */
 extern const char vs_report_html_start[], vs_report_csv_start[];
 

@@ -187,7 +187,11 @@ char *vs_report_html(const VsReport *report)
         _("Arrows point towards better, and the best of a row is bold. Under each value is its 95 "
           "percent interval. Where intervals overlap widely, other videos might give another "
           "order."));
-    put_examples(html, report);
+    if (report->to_virtual)
+        vs_html_put(html, "<p class=\"quiet\">%s</p>\n",
+                    _("No pictures are shown, since in this direction all come from patients."));
+    else
+        put_examples(html, report);
     vs_html_put(html, "<h2>%s</h2>\n<ul class=\"quiet\">\n", _("Checksums of what it came from"));
     json_object_foreach_member(report->sources, put_source, html);
     vs_html_put(html, "</ul>\n</body>\n</html>\n");

@@ -51,6 +51,7 @@ static void describe_table(const VsScoreTable *table, JsonObject *json)
     json_object_set_string_member(json, "cause", table->cause);
     json_object_set_int_member(json, "frames", table->frames);
     json_object_set_int_member(json, "videos", table->videos);
+    json_object_set_boolean_member(json, "is_detail", table->is_detail);
 
     JsonArray *columns = vs_json_add_array(json, "columns");
     JsonArray *rows = vs_json_add_array(json, "rows");
@@ -83,6 +84,8 @@ void vs_report_describe_tables(const VsReport *report, JsonObject *json)
 void vs_report_describe(const VsReport *report, JsonObject *json)
 {
     json_object_set_string_member(json, "split", report->split);
+    json_object_set_string_member(json, "direction", report->to_virtual ? "to-virtual" : "to-real");
+    json_object_set_string_member(json, "retrieval", report->retrieval);
     json_object_set_object_member(json, "options", json_object_ref(report->options));
     json_object_set_object_member(json, "sources", json_object_ref(report->sources));
     vs_report_describe_tables(report, json);
@@ -185,6 +188,7 @@ static gboolean read_table(JsonObject *json, gpointer report)
     table->cause = g_strdup(vs_json_text(json, "cause"));
     table->frames = (guint)vs_json_count(json, "frames");
     table->videos = (guint)vs_json_count(json, "videos");
+    table->is_detail = vs_json_is_true(json, "is_detail");
     return table->key && table->title && (table->protocol || table->missing) &&
            read_each(json, "columns", read_column, table) &&
            read_each(json, "rows", read_row, table);
@@ -231,6 +235,8 @@ VsReport *vs_report_read(const char *folder, const char *name, GError **error)
     report->project = g_strdup(vs_json_text(json, "project"));
     report->date = g_strdup(vs_json_text(json, "date"));
     report->split = g_strdup(vs_json_text(json, "split"));
+    report->to_virtual = g_strcmp0(vs_json_text(json, "direction"), "to-virtual") == 0;
+    report->retrieval = g_strdup(vs_json_text(json, "retrieval"));
     if (!report->project || !report->date || !report->split || !options || !sources ||
         !vs_json_read_texts(json, "runs", report->runs) || report->runs->len == 0 ||
         !vs_json_read_texts(json, "notes", report->notes) ||

@@ -77,6 +77,7 @@ static void clear_report(gpointer data)
     g_free(report->project);
     g_free(report->date);
     g_free(report->split);
+    g_free(report->retrieval);
     g_clear_pointer(&report->options, json_object_unref);
     g_clear_pointer(&report->sources, json_object_unref);
     g_ptr_array_unref(report->runs);
@@ -178,13 +179,20 @@ const VsScoreRow *vs_score_table_row(const VsScoreTable *table, const char *key)
     return NULL;
 }
 
+static gboolean is_ceiling(const VsScoreTable *table, guint column)
+{
+    return g_str_equal(((VsScoreColumn *)table->columns->pdata[column])->kind, VS_CEILING_COLUMN);
+}
+
 gboolean vs_score_is_best(const VsScoreTable *table, const VsScoreRow *row, guint column)
 {
     const double sign = row->lower_is_better ? -1 : 1;
     gboolean beats_one = FALSE;
 
-    for (guint other = 0; !row->is_neutral && other < table->columns->len; other++) {
-        if (other == column || isnan(row->cells[other].value))
+    if (row->is_neutral || is_ceiling(table, column))
+        return FALSE;
+    for (guint other = 0; other < table->columns->len; other++) {
+        if (other == column || is_ceiling(table, other) || isnan(row->cells[other].value))
             continue;
         beats_one = sign * row->cells[column].value > sign * row->cells[other].value;
         if (!beats_one)

@@ -6,6 +6,9 @@
 
 #include <json-glib/json-glib.h>
 
+/* The kind of a column that shows what is possible at best, and takes no part in the contest. */
+#define VS_CEILING_COLUMN "virtual"
+
 typedef struct {
     char *kind; /* for programs, such as "untranslated", "translated" or "real_only" */
     char *run;  /* NULL if it is no run's */
@@ -24,12 +27,13 @@ typedef struct {
 } VsScoreRow;
 
 typedef struct {
-    char *key; /* "consistency", "distortion", "realism" or "downstream" */
+    char *key; /* for programs, such as "consistency" or "realism" */
     char *title;
     char *protocol; /* how its figures were made, and from which frames; NULL if it has none */
     char *missing;  /* otherwise: what they would need */
     char *cause;    /* more on that, or NULL. It may hold paths, so it goes into no shared file */
     guint frames, videos;
+    gboolean is_detail; /* too long for the terminal */
     GPtrArray *columns, *rows;
 } VsScoreTable;
 
@@ -47,7 +51,9 @@ typedef struct {
 typedef struct {
     char *project;       /* its folder's name */
     char *date;          /* ISO 8601 */
-    char *split;         /* of the renders, as vs_split_name() */
+    char *split;         /* of the translated frames, as vs_split_name() */
+    gboolean to_virtual; /* those are real frames, so it has no pictures */
+    char *retrieval;     /* the network behind its recalls, or NULL */
     JsonObject *options; /* as vs_evaluate_options_to_json() */
     JsonObject *sources; /* the identity of each thing that it came from */
     GPtrArray *runs, *tables, *notes, *examples, *legend;

@@ -159,3 +159,25 @@ gboolean vs_sample_digest(VsSample *sample, VsJob *job, VsMaskReader read_mask, 
     g_free(digesting.digests);
     return done;
 }
+
+static void add_file(GChecksum *checksum, const char *path)
+{
+    g_autofree char *digest = vs_file_digest(path, NULL);
+
+    vs_checksum_add(checksum, "%s", digest ? digest : "unreadable");
+}
+
+void vs_checksum_add_frame(GChecksum *checksum, const VsFrame *frame, guint parts)
+{
+    const double unit = frame->dataset->depth_unit_mm;
+
+    vs_checksum_add(checksum, "frame %s", parts & VS_FRAME_VIDEO ? frame->group : "");
+    if (parts & VS_FRAME_PICTURE)
+        add_file(checksum, frame->image_path);
+    if (parts & VS_FRAME_DEPTH && frame->depth_path) {
+        add_file(checksum, frame->depth_path);
+        g_checksum_update(checksum, (const guchar *)&unit, sizeof unit);
+    }
+    if (parts & VS_FRAME_POSE && frame->pose)
+        g_checksum_update(checksum, (const guchar *)frame->pose, VS_POSE_NUMBERS * sizeof(double));
+}

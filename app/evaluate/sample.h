@@ -37,3 +37,8 @@ typedef VsMask *(*VsMaskReader)(gconstpointer data, const VsFrame *frame, GError
  * gives them, unless that is NULL. */
 gboolean vs_sample_digest(VsSample *sample, VsJob *job, VsMaskReader read_mask, gconstpointer data,
                           GError **error);
+
+enum { VS_FRAME_PICTURE = 1, VS_FRAME_DEPTH = 2, VS_FRAME_POSE = 4, VS_FRAME_VIDEO = 8 };
+
+/* Adds those `parts` of a frame. A file that cannot be read counts as such. */
+void vs_checksum_add_frame(GChecksum *checksum, const VsFrame *frame, guint parts);

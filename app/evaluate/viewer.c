@@ -1,13 +1,14 @@
 #include "app/evaluate/viewer.h"
 
 #include "app/jobs/job-private.h"
+#include "app/navigate/view.h"
 #include "app/project/run.h"
-#include "engine/base/error.h"
 
 #include <glib/gi18n-lib.h>
 
 typedef struct {
     VsTranslations *translations;
+    gboolean real;      /* the frames are, so they may have a border */
     GPtrArray *viewers; /* that have to see them */
     GPtrArray *frames;  /* of all of their samples, each once */
 } Showing;
@@ -22,11 +23,21 @@ GPtrArray *vs_viewers_new(void)
     return g_ptr_array_new_with_free_func(free_viewer);
 }
 
+static VsImage *translate(const Showing *showing, const VsFrame *frame, GError **error)
+{
+    if (!showing->real || vs_translations_are_imported(showing->translations))
+        return vs_translations_read(showing->translations, frame, NULL, error);
+
+    g_autoptr(VsImage) image = vs_frame_read_image(frame, error);
+
+    return image ? vs_translate_view(showing->translations, image, frame->view, error) : NULL;
+}
+
 static gboolean show_frame(guint index, gpointer data, GError **error)
 {
     const Showing *showing = data;
     const VsFrame *frame = showing->frames->pdata[index];
-    g_autoptr(VsImage) image = vs_translations_read(showing->translations, frame, NULL, error);
+    g_autoptr(VsImage) image = translate(showing, frame, error);
 
     for (guint i = 0; image && i < showing->viewers->len; i++) {
         VsViewer *viewer = showing->viewers->pdata[i];
@@ -43,15 +54,13 @@ static VsTranslations *load(const VsEvaluation *evaluation, const VsContender *c
                             GError **error)
 {
     g_autofree char *folder = vs_run_folder(vs_project_folder(evaluation->project), contender->run);
-    g_autoptr(VsTranslations) loaded =
-        vs_translations_open(evaluation->engine, folder, VS_NEWEST_MODEL, error);
+    g_autoptr(VsTranslations) loaded = vs_translations_open_from(
+        evaluation->engine, folder, VS_NEWEST_MODEL, vs_evaluation_source(evaluation), error);
 
-    if (!loaded || g_str_equal(vs_translations_identity(loaded),
-                               vs_translations_identity(contender->translations)))
-        return g_steal_pointer(&loaded);
-    vs_fail(error, VS_ERROR_FAILED, _("The run %s has changed while it was measured"),
-            contender->title);
-    return NULL;
+    return loaded &&
+                   vs_contender_check_unchanged(contender, vs_translations_identity(loaded), error)
+               ? g_steal_pointer(&loaded)
+               : NULL;
 }
 
 static gboolean show_contender(VsEvaluation *evaluation, GPtrArray *viewers, guint column,
@@ -80,10 +89,11 @@ static gboolean show_contender(VsEvaluation *evaluation, GPtrArray *viewers, gui
         !(loaded = load(evaluation, contender, error)))
         return FALSE;
 
-    Showing showing = {loaded ? loaded : contender->translations, waiting, frames};
+    Showing showing = {loaded ? loaded : contender->translations, evaluation->report->to_virtual,
+                       waiting, frames};
     const VsJobItems items = {
-        contender->run ? _("Judging a run’s translations") : _("Judging the renders"), frames->len,
-        vs_translations_threads(showing.translations), show_frame, &showing};
+        contender->run ? _("Judging a run’s translations") : _("Judging the untranslated frames"),
+        frames->len, vs_translations_threads(showing.translations), show_frame, &showing};
     gboolean done = vs_job_spread(evaluation->job, &vs_alone, &items, error);
 
     for (guint i = 0; done && i < viewers->len; i++) {

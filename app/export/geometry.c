@@ -128,23 +128,28 @@ static void append_cell(GString *row, const char *name)
     g_string_append_printf(row, strpbrk(name, "\",;") ? "\"%s\"" : "%s", cell->str);
 }
 
+void vs_export_append_pose(GString *table, const char *name, const double *pose)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+    append_cell(table, name);
+    for (int n = 0; n < VS_POSE_NUMBERS; n++)
+        g_string_append_printf(table, ",%s",
+                               g_ascii_formatd(digits, sizeof digits, "%.15g", pose[n]));
+    g_string_append_c(table, '\n');
+}
+
 static gboolean write_poses(const VsExportWriter *writer, GError **error)
 {
     g_autoptr(VsSpool) spool = vs_spool_new(writer->folder, "poses.csv");
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-    g_string_append(spool->text, "frame,r11,r12,r13,x,r21,r22,r23,y,r31,r32,r33,z\n");
+    g_string_append(spool->text, "frame," VS_POSE_COLUMNS "\n");
     for (guint i = 0; i < writer->plan->items->len; i++) {
         const VsExportItem *item = vs_export_plan_item(writer->plan, i);
 
         if (!item->frame->pose)
             continue;
-        append_cell(spool->text, item->name);
-        for (int n = 0; n < VS_POSE_NUMBERS; n++)
-            g_string_append_printf(
-                spool->text, ",%s",
-                g_ascii_formatd(digits, sizeof digits, "%.15g", item->frame->pose[n]));
-        g_string_append_c(spool->text, '\n');
+        vs_export_append_pose(spool->text, item->name, item->frame->pose);
         if (!vs_spool_drain(spool, error))
             return FALSE;
     }

@@ -5,9 +5,11 @@
 #include "app/jobs/model.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
+#include "engine/media/onnx-depth.h"
 #include "engine/media/onnx.h"
 #include "engine/media/pth-write.h"
 #include "engine/media/weights.h"
+#include "engine/segment/depth.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -51,16 +53,32 @@ static gboolean check_out(const Convert *convert, const char *source, GError **e
                    vs_file_label(convert->out));
 }
 
-static gboolean write_model(const Convert *convert, const VsStateDict *model, GError **error)
+/* `generator` is NULL for a depth network. */
+static gboolean write_model(const Convert *convert, const VsTensorSet *tensors,
+                            const VsStateDict *generator, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(convert->out);
 
     if (!vs_file_make_folder(folder, error))
         return FALSE;
     if (convert->format == ONNX)
-        return vs_onnx_write(model, convert->native, convert->out, error);
-    return (convert->format == PTH ? vs_pth_write : vs_weights_write)(model->tensors, convert->out,
-                                                                      error);
+        return generator ? vs_onnx_write(generator, convert->native, convert->out, error)
+                         : vs_onnx_write_depth(tensors, convert->result.scale, convert->out, error);
+    return (convert->format == PTH ? vs_pth_write : vs_weights_write)(tensors, convert->out, error);
+}
+
+static gboolean convert_depth_net(Convert *convert, const VsTensorSet *model, const char *source,
+                                  GError **error)
+{
+    if (convert->native)
+        return vs_fail(error, VS_ERROR_INVALID_SETTING,
+                       _("A depth network works only at its own scale, so it takes no --native"));
+    convert->result =
+        (VsConvertResult){extensions[convert->format], .tensors = model->tensors->len};
+    if (vs_depth_net_check(model, &convert->result.scale, error))
+        return write_model(convert, model, NULL, error);
+    vs_file_blame(source, error);
+    return FALSE;
 }
 
 static gboolean run(VsJob *job, gpointer state, GError **error)
@@ -76,6 +94,8 @@ static gboolean run(VsJob *job, gpointer state, GError **error)
 
     if (!weights)
         return FALSE;
+    if (vs_is_depth_net(weights))
+        return convert_depth_net(convert, weights, source, error);
 
     g_autoptr(VsStateDict) model = vs_state_dict_new(weights, error);
 
@@ -90,7 +110,7 @@ static gboolean run(VsJob *job, gpointer state, GError **error)
                     model->scale.width, model->scale.height);
     convert->result =
         (VsConvertResult){extensions[convert->format], model->tensors->tensors->len, model->scale};
-    return vs_job_may_continue(job, error) && write_model(convert, model, error);
+    return vs_job_may_continue(job, error) && write_model(convert, model->tensors, model, error);
 }
 
 static void free_convert(gpointer state)

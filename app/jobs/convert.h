@@ -5,7 +5,7 @@
 #include "engine/base/image.h"
 
 typedef struct {
-    const char *model;  /* a run folder or a weight file */
+    const char *model;  /* a run folder, a project's depth/ or a weight file */
     const char *out;    /* its extension names the format: .pth, .onnx or .safetensors */
     gboolean native;    /* an ONNX model works at each picture's size, as a .pth always does */
     gboolean overwrite; /* `out` may be replaced, unless it is the model */

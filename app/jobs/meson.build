@@ -18,6 +18,7 @@ jobs_lib = static_library(
   corrupt_sources,
   distortion_sources,
   evaluate_sources,
+  navigate_sources,
   footage_sources,
   export_sources,
   queue_sources,

@@ -83,7 +83,14 @@ static VsPlanes *run(VsObserving *observing, const VsImage *image, const VsPlane
 
 VsPlanes *vs_observing_run(VsObserving *observing, const VsImage *image, GError **error)
 {
-    g_autoptr(VsImage) stretched = vs_image_resize(image, NULL, observing->size, error);
+    return vs_observing_run_box(observing, image, (VsBox){0, 0, image->width, image->height},
+                                error);
+}
+
+VsPlanes *vs_observing_run_box(VsObserving *observing, const VsImage *image, VsBox box,
+                               GError **error)
+{
+    g_autoptr(VsImage) stretched = vs_image_resize(image, &box, observing->size, error);
 
     return stretched ? run(observing, stretched, NULL, error) : NULL;
 }

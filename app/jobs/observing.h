@@ -19,5 +19,7 @@ VsSize vs_observing_size(const VsObserving *observing);
 
 /* Several threads may call these at once. `image` is stretched to the observer's size. */
 VsPlanes *vs_observing_run(VsObserving *observing, const VsImage *image, GError **error);
+VsPlanes *vs_observing_run_box(VsObserving *observing, const VsImage *image, VsBox box,
+                               GError **error);
 /* `picture` has that size already, and three planes in [-1, 1]. */
 VsPlanes *vs_observing_run_values(VsObserving *observing, const VsPlanes *picture, GError **error);

@@ -3,6 +3,7 @@
 #include "engine/base/error.h"
 
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
 /* Behind an apostrophe, a cell that begins with one of these stays text. */
 static const char FORMULA_SIGNS[] = "=+-@'";
@@ -70,4 +71,12 @@ void vs_table_append(GString *table, const char *const *cells)
         g_string_replace(cell, "\"", "\"\"", 0);
         g_string_append_printf(table, "%s%s%s%s", quote, cell->str, quote, cells[1] ? "," : "\r\n");
     }
+}
+
+void vs_csv_append_number(GString *csv, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+    g_string_append_printf(csv, ",%s",
+                           isnan(value) ? "" : g_ascii_formatd(text, sizeof text, "%.8g", value));
 }

@@ -8,3 +8,5 @@
 GPtrArray *vs_table_parse(const char *text, GError **error);
 /* Adds a row of CSV in which a spreadsheet takes no cell for a formula. */
 void vs_table_append(GString *table, const char *const *cells);
+/* Adds a comma, and a number that reads the same in any locale. NAN leaves the cell empty. */
+void vs_csv_append_number(GString *csv, double value);

@@ -1,1 +1,1 @@
-segment_sources = files('learn.c', 'lessons.c', 'segment.c', 'stored.c')
+segment_sources = files('learn.c', 'lessons.c', 'segment.c', 'shelf.c', 'stored.c')

@@ -16,7 +16,7 @@
 
 enum { LONGEST_SIDE = 2048, CHECKING_THREADS = 3 };
 
-static const char *encoder_of(const VsSegmentOptions *options)
+const char *vs_segment_encoder(const VsSegmentOptions *options)
 {
     return options->encoder ? options->encoder : "resnet18";
 }
@@ -29,7 +29,7 @@ static gboolean is_valid_side(int side)
 gboolean vs_segment_options_check(const VsSegmentOptions *options, GError **error)
 {
     if (!g_strv_contains((const char *[]){"resnet18", "resnet34", "resnet50", NULL},
-                         encoder_of(options)))
+                         vs_segment_encoder(options)))
         return vs_fail(error, VS_ERROR_INVALID_SETTING,
                        _("Unknown encoder “%s”: choose resnet18, resnet34 or resnet50"),
                        vs_file_label(options->encoder));
@@ -39,7 +39,7 @@ gboolean vs_segment_options_check(const VsSegmentOptions *options, GError **erro
                    LONGEST_SIDE);
 }
 
-static VsSize mean_size(const GPtrArray *frames)
+VsSize vs_mean_frame_size(const GPtrArray *frames)
 {
     guint64 width = 0, height = 0;
 
@@ -50,17 +50,21 @@ static VsSize mean_size(const GPtrArray *frames)
     return (VsSize){(int)(width / MAX(frames->len, 1)), (int)(height / MAX(frames->len, 1))};
 }
 
-VsSegmenterPlan vs_segment_plan(const VsLessons *lessons, const VsSegmentOptions *options)
+VsSegmenterPlan vs_plan_with_options(VsSegmenterPlan plan, const VsSegmentOptions *options)
 {
-    VsSegmenterPlan plan =
-        vs_segmenter_plan((int)lessons->classes->len, mean_size(lessons->learned));
-
     plan.seed = options->seed;
     if (options->steps > 0)
         plan.steps = options->steps;
     if (options->size.width > 0)
         plan.size = options->size;
     return plan;
+}
+
+VsSegmenterPlan vs_segment_plan(const VsLessons *lessons, const VsSegmentOptions *options)
+{
+    return vs_plan_with_options(
+        vs_segmenter_plan((int)lessons->classes->len, vs_mean_frame_size(lessons->learned)),
+        options);
 }
 
 static gboolean load_frame(gpointer data, guint index, VsTrainingFrame *loaded, GError **error)
@@ -163,7 +167,7 @@ static void describe_frames(JsonObject *object, const GPtrArray *frames)
     }
 }
 
-static void describe_plan(JsonObject *record, const VsSegmenterPlan *plan, const char *encoder)
+void vs_describe_plan(JsonObject *record, const VsSegmenterPlan *plan, const char *encoder)
 {
     g_autofree char *size = g_strdup_printf("%dx%d", plan->size.width, plan->size.height);
     g_autofree char *start = vs_pretrained_identity(encoder);
@@ -180,7 +184,7 @@ static gboolean train(VsJob *job, VsEngine *engine, const char *project_folder, 
 {
     const VsSegmenterPlan plan = vs_segment_plan(lessons, options);
     const VsDomain frames = {lessons->learned->len, load_frame, lessons};
-    g_autoptr(VsTensorSet) start = vs_pretrained_load(job, encoder_of(options), error);
+    g_autoptr(VsTensorSet) start = vs_pretrained_load(job, vs_segment_encoder(options), error);
     g_autoptr(VsTensorSet) model =
         start ? vs_segmenter_learn(job, engine, _("Training the segmenter"), &plan, start, &frames,
                                    error)
@@ -193,7 +197,7 @@ static gboolean train(VsJob *job, VsEngine *engine, const char *project_folder, 
 
     g_autoptr(JsonObject) record = vs_document_new("verisim-segmenter");
 
-    describe_plan(record, &plan, encoder_of(options));
+    vs_describe_plan(record, &plan, vs_segment_encoder(options));
     describe_scores(record, lessons, confusion);
     json_object_set_boolean_member(record, "videos_known", !lessons->videos_unknown);
     describe_frames(vs_json_add_object(record, "learned"), lessons->learned);

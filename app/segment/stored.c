@@ -5,42 +5,15 @@
 #include "app/project/digest.h"
 #include "app/project/document.h"
 #include "app/project/project-classes.h"
-#include "app/project/run-record.h"
-#include "app/project/staging.h"
+#include "app/segment/shelf.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
-#include "engine/media/weights.h"
 #include "engine/segment/segmenter.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-/* A new model waits under the second name until the record names it, so that writing the record is
- * the one step that replaces a segmenter. */
-#define MODEL "model.safetensors"
-#define NEXT_MODEL "next.safetensors"
-#define RECORD "segmenter.json"
-
-static char *folder_of(const char *project_folder)
-{
-    return g_build_filename(project_folder, "segmenter", NULL);
-}
-
-/* The path of that file, if it is the model that `record` is of. */
-static char *recorded_model(JsonObject *record, const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *stamp = vs_path_stamp(path);
-    const char *recorded = vs_json_text(record, "model_sha256");
-
-    if (!recorded || !*stamp)
-        return NULL;
-    if (g_strcmp0(stamp, vs_json_text(record, "model_stamp")) == 0)
-        return g_steal_pointer(&path);
-
-    g_autofree char *digest = vs_file_digest(path, NULL);
-    return g_strcmp0(digest, recorded) == 0 ? g_steal_pointer(&path) : NULL;
-}
+static const VsShelf shelf = {"segmenter", "segmenter.json"};
 
 static gboolean check_fits(JsonObject *record, const VsLessons *lessons, GError **error)
 {
@@ -53,24 +26,14 @@ static gboolean check_fits(JsonObject *record, const VsLessons *lessons, GError 
             : _("The real frames, masks or splits have changed since the segmenter was trained"));
 }
 
-static char *find_model(JsonObject *record, const char *folder, GError **error)
+static gboolean read_stored(VsSegmenter *segmenter, const char *project_folder, GError **error)
 {
-    char *path = recorded_model(record, folder, NEXT_MODEL);
-
-    path = path ? path : recorded_model(record, folder, MODEL);
-    if (!path)
-        vs_document_damaged(folder, MODEL, error);
-    return path;
-}
-
-static gboolean read_stored(VsSegmenter *segmenter, const char *folder, GError **error)
-{
-    g_autoptr(JsonObject) record = vs_document_read(folder, RECORD, error);
+    g_autoptr(JsonObject) record = vs_shelf_record(&shelf, project_folder, error);
     g_autoptr(GChecksum) identity = g_checksum_new(G_CHECKSUM_SHA256);
 
     if (!record || !check_fits(record, segmenter->lessons, error))
         return FALSE;
-    segmenter->model_path = find_model(record, folder, error);
+    segmenter->model_path = vs_shelf_find_model(&shelf, project_folder, record, error);
     if (!segmenter->model_path)
         return FALSE;
 
@@ -84,8 +47,6 @@ static gboolean read_stored(VsSegmenter *segmenter, const char *folder, GError *
 
 VsSegmenter *vs_segmenter_open(const char *project_folder, VsProjectSnapshot *snapshot)
 {
-    g_autofree char *folder = folder_of(project_folder);
-    g_autofree char *record = g_build_filename(folder, RECORD, NULL);
     g_autoptr(GError) cause = NULL;
     VsSegmenter *segmenter = g_new0(VsSegmenter, 1);
 
@@ -93,11 +54,11 @@ VsSegmenter *vs_segmenter_open(const char *project_folder, VsProjectSnapshot *sn
     if (!segmenter->lessons) {
         segmenter->state = VS_SEGMENTER_IMPOSSIBLE;
         segmenter->reason = g_strdup(cause->message);
-    } else if (!g_file_test(record, G_FILE_TEST_EXISTS)) {
+    } else if (vs_shelf_is_empty(&shelf, project_folder)) {
         segmenter->state = VS_SEGMENTER_ABSENT;
         segmenter->reason =
             g_strdup(_("This project has no segmenter yet. “verisim segment” trains one"));
-    } else if (!read_stored(segmenter, folder, &cause)) {
+    } else if (!read_stored(segmenter, project_folder, &cause)) {
         segmenter->state = VS_SEGMENTER_STALE;
         segmenter->reason =
             g_strdup_printf(_("%s. “verisim segment” trains it again"), cause->message);
@@ -125,16 +86,10 @@ gboolean vs_segmenter_finds(const VsSegmenter *segmenter, guint32 plane)
 
 static VsObserving *observe(JsonObject *record, const char *path, VsEngine *engine, GError **error)
 {
-    g_autoptr(VsTensorSet) model = vs_weights_read(path, error);
-    g_autofree char *digest = model ? vs_file_digest(path, error) : NULL;
+    g_autoptr(VsTensorSet) model = vs_shelf_read_model(record, path, error);
     VsSize size;
 
-    if (digest && g_strcmp0(digest, vs_json_text(record, "model_sha256")) != 0) {
-        vs_fail(error, VS_ERROR_BAD_INPUT, _("%s has just been replaced, or is damaged"),
-                vs_file_label(path));
-        return NULL;
-    }
-    return digest && vs_segmenter_size(model, &size, error)
+    return model && vs_segmenter_size(model, &size, error)
                ? vs_observing_new(engine, vs_observe_classes, model, size, error)
                : NULL;
 }
@@ -177,9 +132,9 @@ VsObserving *vs_segmenter_observe_any(const char *project_folder, VsProjectSnaps
                                       GPtrArray *classes, GError **error)
 {
     g_autoptr(VsSegmenter) segmenter = vs_segmenter_open(project_folder, snapshot);
-    g_autofree char *folder = folder_of(project_folder);
-    g_autoptr(JsonObject) record = vs_document_read(folder, RECORD, NULL);
-    g_autofree char *path = record ? find_model(record, folder, NULL) : NULL;
+    g_autoptr(JsonObject) record = vs_shelf_record(&shelf, project_folder, NULL);
+    g_autofree char *path =
+        record ? vs_shelf_find_model(&shelf, project_folder, record, NULL) : NULL;
 
     if (path && segmenter->lessons && find_planes(record, segmenter->lessons, numbering, classes))
         return observe(record, path, engine, error);
@@ -190,41 +145,17 @@ VsObserving *vs_segmenter_observe_any(const char *project_folder, VsProjectSnaps
 
 int vs_segmenter_lock(const char *project_folder, GError **error)
 {
-    g_autofree char *folder = folder_of(project_folder);
-
-    if (vs_run_is_locked(folder)) {
-        vs_fail(error, VS_ERROR_FAILED, _("Another job is training the segmenter of %s now"),
-                vs_file_label(project_folder));
-        return -1;
-    }
-    return vs_file_make_folder(folder, error) ? vs_run_lock(folder, error) : -1;
-}
-
-/* Gives the recorded model its usual name, also after a job that was killed before it could. */
-static gboolean settle(const char *folder, GError **error)
-{
-    g_autoptr(JsonObject) record = vs_document_read(folder, RECORD, NULL);
-    g_autofree char *next = recorded_model(record, folder, NEXT_MODEL);
-    g_autofree char *model = g_build_filename(folder, MODEL, NULL);
-
-    return !next || vs_file_rename(next, model, error);
+    if (!vs_shelf_is_locked(&shelf, project_folder))
+        return vs_shelf_lock(&shelf, project_folder, error);
+    vs_fail(error, VS_ERROR_FAILED, _("Another job is training the segmenter of %s now"),
+            vs_file_label(project_folder));
+    return -1;
 }
 
 gboolean vs_segmenter_store(const char *project_folder, const VsLessons *lessons,
                             const VsTensorSet *model, JsonObject *record, GError **error)
 {
-    g_autofree char *folder = folder_of(project_folder);
-    g_autofree char *next = g_build_filename(folder, NEXT_MODEL, NULL);
-
-    if (!settle(folder, error) || !vs_weights_write(model, next, error))
-        return FALSE;
-
-    g_autofree char *stamp = vs_path_stamp(next);
-    g_autofree char *digest = vs_file_digest(next, error);
-
     json_object_set_string_member(record, "fingerprint", lessons->fingerprint);
     json_object_set_string_member(record, "class_fingerprint", lessons->class_fingerprint);
-    json_object_set_string_member(record, "model_sha256", digest);
-    json_object_set_string_member(record, "model_stamp", stamp);
-    return digest && vs_document_write(record, folder, RECORD, error) && settle(folder, error);
+    return vs_shelf_store(&shelf, project_folder, model, record, error);
 }

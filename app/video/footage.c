@@ -136,11 +136,26 @@ static gboolean weigh(VsClip *clip, const GPtrArray *samples, GError **error)
     return TRUE;
 }
 
+static int compare_areas(gconstpointer a, gconstpointer b)
+{
+    const VsBox *first = a, *second = b;
+
+    return first->width * first->height - second->width * second->height;
+}
+
+static VsBox median_view(GArray *views, VsSize size)
+{
+    g_array_sort(views, compare_areas);
+    return views->len > 0 ? g_array_index(views, VsBox, views->len / 2)
+                          : (VsBox){0, 0, size.width, size.height};
+}
+
 static gboolean survey(VsClip *clip, GCancellable *cancellable, GError **error)
 {
     const VsVideo *video = clip->video;
     g_autoptr(VsVideoReader) reader = vs_video_reader_new(video, error);
     g_autoptr(GPtrArray) samples = g_ptr_array_new_with_free_func((GDestroyNotify)vs_image_unref);
+    g_autoptr(GArray) views = g_array_new(FALSE, FALSE, sizeof(VsBox));
     guint count = MIN(video->frames, VS_BACKDROP_SAMPLES), outside = 0, mottled = 0;
 
     if (!reader)
@@ -155,6 +170,7 @@ static gboolean survey(VsClip *clip, GCancellable *cancellable, GError **error)
         if (!frame || vs_image_is_blank(frame))
             continue;
 
+        VsBox view = vs_field_of_view(frame);
         VsImage *sample = vs_backdrop_sample(frame, error);
 
         if (!sample)
@@ -162,7 +178,9 @@ static gboolean survey(VsClip *clip, GCancellable *cancellable, GError **error)
         outside += vs_image_is_out_of_body(frame);
         mottled += vs_image_is_mottled(frame);
         g_ptr_array_add(samples, sample);
+        g_array_append_val(views, view);
     }
+    clip->view = median_view(views, video->size);
     clip->never_inside = outside > 0 && outside == samples->len;
     clip->rendered = samples->len > 0 && mottled == 0;
     return vs_backdrop_find(&clip->backdrop, samples, video->size, error) &&

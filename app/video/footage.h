@@ -16,6 +16,7 @@ typedef struct {
     char *place;    /* a relative folder for its frames */
     GArray *phases; /* VsPhase, in order; empty if it has no such file */
     VsBackdrop backdrop;
+    VsBox view;             /* the median field of view of some frames */
     double bytes_per_pixel; /* of its picture as a PNG */
     gboolean never_inside;  /* no part has the colours of tissue, so colours tell nothing */
     gboolean rendered;      /* no part is mottled, so it may have any colours */

@@ -24,6 +24,7 @@ media_lib = static_library(
     'mask-file.c',
     'numbers.c',
     'out-of-body.c',
+    'onnx-depth.c',
     'onnx-graph.c',
     'onnx.c',
     'pickle.c',

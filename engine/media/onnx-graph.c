@@ -153,7 +153,7 @@ const char *vs_onnx_node(VsOnnxGraph *graph, const char *type, const char *const
     return output;
 }
 
-static void declare_pictures(VsOnnxGraph *graph, guint field, const char *name)
+static void declare_pictures(VsOnnxGraph *graph, guint field, const char *name, int channels)
 {
     static const char *const axes[] = {"batch", NULL, "height", "width"};
     g_autoptr(GString) inner = g_string_new(NULL);
@@ -163,7 +163,7 @@ static void declare_pictures(VsOnnxGraph *graph, guint field, const char *name)
         if (axes[i])
             vs_protobuf_text(inner, DIM_NAME, axes[i]);
         else
-            vs_protobuf_int(inner, DIM_VALUE, 3);
+            vs_protobuf_int(inner, DIM_VALUE, channels);
         vs_protobuf_part(outer, SHAPE_DIM, inner);
     }
     vs_protobuf_int(inner, TYPE_ELEMENT, ONNX_FLOAT);
@@ -174,16 +174,16 @@ static void declare_pictures(VsOnnxGraph *graph, guint field, const char *name)
     vs_protobuf_part(graph->body, field, inner);
 }
 
-gboolean vs_onnx_graph_write(VsOnnxGraph *graph, const char *result, int opset,
+gboolean vs_onnx_graph_write(VsOnnxGraph *graph, VsOnnxResult result, int opset,
                              const char *const *metadata, const char *path, GError **error)
 {
     g_autoptr(GString) model = g_string_new(NULL);
     g_autoptr(GString) part = g_string_new(NULL);
 
-    add_node(graph, "Identity", (const char *const[]){result, NULL}, VS_ONNX_OUTPUT);
-    vs_protobuf_text(graph->body, GRAPH_NAME, "generator");
-    declare_pictures(graph, GRAPH_INPUT, VS_ONNX_INPUT);
-    declare_pictures(graph, GRAPH_OUTPUT, VS_ONNX_OUTPUT);
+    add_node(graph, "Identity", (const char *const[]){result.value, NULL}, VS_ONNX_OUTPUT);
+    vs_protobuf_text(graph->body, GRAPH_NAME, result.network);
+    declare_pictures(graph, GRAPH_INPUT, VS_ONNX_INPUT, 3);
+    declare_pictures(graph, GRAPH_OUTPUT, VS_ONNX_OUTPUT, result.channels);
 
     vs_protobuf_int(model, MODEL_IR_VERSION, IR_VERSION);
     vs_protobuf_text(model, MODEL_PRODUCER, "Verisim");

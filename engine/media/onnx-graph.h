@@ -34,6 +34,12 @@ void vs_onnx_set_text(VsOnnxGraph *graph, const char *name, const char *text);
 /* `inputs` ends with NULL, and "" skips an optional one. */
 const char *vs_onnx_node(VsOnnxGraph *graph, const char *type, const char *const *inputs);
 
+typedef struct {
+    const char *network; /* its name */
+    const char *value;
+    int channels;
+} VsOnnxResult;
+
 /* Ends the graph with `result`. `metadata` holds keys and values in turn, and ends with NULL. */
-gboolean vs_onnx_graph_write(VsOnnxGraph *graph, const char *result, int opset,
+gboolean vs_onnx_graph_write(VsOnnxGraph *graph, VsOnnxResult result, int opset,
                              const char *const *metadata, const char *path, GError **error);

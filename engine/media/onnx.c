@@ -1,24 +1,15 @@
 #include "engine/media/onnx.h"
 
 #include "engine/base/scale.h"
-#include "engine/media/onnx-graph.h"
+#include "engine/media/onnx-parts.h"
 
-#define NODE(type, ...) vs_onnx_node(graph, type, (const char *const[]){__VA_ARGS__, NULL})
-#define INTS(...) vs_onnx_ints(graph, VS_ONNX_LIST(gint64, __VA_ARGS__))
-#define FLOATS(...) vs_onnx_floats(graph, VS_ONNX_LIST(float, __VA_ARGS__))
-#define DOUBLES(...) vs_onnx_doubles(graph, VS_ONNX_LIST(double, __VA_ARGS__))
-#define SET_INTS(name, ...) vs_onnx_set_ints(graph, name, VS_ONNX_LIST(gint64, __VA_ARGS__))
-
-/* Antialiased resampling is all that needs the newer one. */
-enum { OPSET = 13, RESAMPLING_OPSET = 18 };
 enum { ROWS = 2, COLUMNS = 3 };
 
-/* NULL for a bias that the layer lacks, which ends a node's inputs. */
-static const char *weights(VsOnnxGraph *graph, const VsStateDict *model, const char *layer,
-                           const char *part)
+const char *vs_onnx_weights(VsOnnxGraph *graph, const VsTensorSet *tensors, const char *layer,
+                            const char *part)
 {
     g_autofree char *name = g_strjoin(".", layer, part, NULL);
-    const VsTensor *tensor = vs_tensor_set_find(model->tensors, name);
+    const VsTensor *tensor = vs_tensor_set_find(tensors, name);
 
     return tensor ? vs_onnx_tensor(graph, tensor) : NULL;
 }
@@ -33,8 +24,8 @@ static const char *convolve(VsOnnxGraph *graph, const VsStateDict *model, const 
                             const VsLayer *layer, const char *x)
 {
     const gboolean transposed = layer->kind == VS_LAYER_TRANSPOSED;
-    const char *filter = weights(graph, model, name, "weight");
-    const char *bias = weights(graph, model, name, "bias");
+    const char *filter = vs_onnx_weights(graph, model->tensors, name, "weight");
+    const char *bias = vs_onnx_weights(graph, model->tensors, name, "bias");
 
     SET_INTS("kernel_shape", layer->size, layer->size);
     SET_INTS("strides", layer->stride, layer->stride);
@@ -57,11 +48,21 @@ static const char *filled(VsOnnxGraph *graph, int count, float number)
     return name;
 }
 
+const char *vs_onnx_batch_norm(VsOnnxGraph *graph, const VsTensorSet *tensors, const char *layer,
+                               const char *x)
+{
+    const char *inputs[VS_BATCH_NORM_PARTS + 2] = {x};
+
+    for (int i = 0; i < VS_BATCH_NORM_PARTS; i++)
+        inputs[i + 1] = vs_onnx_weights(graph, tensors, layer, vs_batch_norm_parts[i]);
+    return vs_onnx_node(graph, "BatchNormalization", inputs);
+}
+
 /* ONNX's default epsilon is PyTorch's. */
 static const char *normalize(VsOnnxGraph *graph, const VsStateDict *model, const char *name,
                              int channels, const char *x)
 {
-    const char *inputs[6] = {x};
+    const char *inputs[4] = {x};
 
     if (model->generator.layout.norm == VS_NORM_NONE)
         return x;
@@ -70,9 +71,7 @@ static const char *normalize(VsOnnxGraph *graph, const VsStateDict *model, const
         inputs[2] = filled(graph, channels, 0.0F);
         return vs_onnx_node(graph, "InstanceNormalization", inputs);
     }
-    for (int i = 0; i < VS_BATCH_NORM_PARTS; i++)
-        inputs[i + 1] = weights(graph, model, name, vs_batch_norm_parts[i]);
-    return vs_onnx_node(graph, "BatchNormalization", inputs);
+    return vs_onnx_batch_norm(graph, model->tensors, name, x);
 }
 
 static const char *half_block(VsOnnxGraph *graph, const VsStateDict *model, const char *name,
@@ -108,7 +107,7 @@ static const char *add_layer(VsOnnxGraph *graph, const VsStateDict *model, const
         SET_INTS("kernel_shape", 3, 3);
         SET_INTS("strides", 2, 2);
         vs_onnx_set_int(graph, "group", layer->channels);
-        return NODE("Conv", x, weights(graph, model, name, "filt"));
+        return NODE("Conv", x, vs_onnx_weights(graph, model->tensors, name, "filt"));
     case VS_LAYER_UP:
         vs_onnx_set_text(graph, "mode", "linear");
         return NODE("Resize", x, "", FLOATS(1, 1, 2, 2));
@@ -143,6 +142,16 @@ static const char *join(VsOnnxGraph *graph, const char *first, const char *secon
 {
     vs_onnx_set_int(graph, "axis", 0);
     return NODE("Concat", first, second);
+}
+
+const char *vs_onnx_sides(VsOnnxGraph *graph, const char *x)
+{
+    return part_of(graph, NODE("Shape", x), ROWS, COLUMNS + 1);
+}
+
+const char *vs_onnx_shape_with(VsOnnxGraph *graph, const char *x, const char *sides)
+{
+    return join(graph, part_of(graph, NODE("Shape", x), 0, ROWS), sides);
 }
 
 static const char *cast(VsOnnxGraph *graph, const char *x, int type)
@@ -184,8 +193,8 @@ static const char *round_to_levels(VsOnnxGraph *graph, const char *x)
     return NODE("Div", NODE("Sub", x, middle), middle);
 }
 
-/* As vs_image_resize(): across, and then down. */
-static const char *resize(VsOnnxGraph *graph, const char *x, const char *sides)
+/* Across, and then down. */
+const char *vs_onnx_resize(VsOnnxGraph *graph, const char *x, const char *sides)
 {
     for (int axis = COLUMNS; axis >= ROWS; axis--) {
         const char *shape = NODE("Shape", x);
@@ -215,9 +224,9 @@ static const char *at_scale(VsOnnxGraph *graph, const VsStateDict *model, const 
     cover = NODE("Min", cover, INTS(VS_MAX_OVERHANG * height, VS_MAX_OVERHANG * width));
     cover = valid_sides(graph, NODE("Sub", cover, INTS(1)));
 
-    const char *x = add_layers(graph, model, resize(graph, VS_ONNX_INPUT, cover));
+    const char *x = add_layers(graph, model, vs_onnx_resize(graph, VS_ONNX_INPUT, cover));
 
-    return resize(graph, round_to_levels(graph, x), sides);
+    return vs_onnx_resize(graph, round_to_levels(graph, x), sides);
 }
 
 gboolean vs_onnx_write(const VsStateDict *model, gboolean native, const char *path, GError **error)
@@ -225,11 +234,12 @@ gboolean vs_onnx_write(const VsStateDict *model, gboolean native, const char *pa
     const gboolean has_scale = model->scale.width > 0, scaled = has_scale && !native;
     g_autoptr(VsOnnxGraph) graph = vs_onnx_graph_new();
     g_autofree char *scale = g_strdup_printf("%dx%d", model->scale.width, model->scale.height);
-    const char *sides = part_of(graph, NODE("Shape", VS_ONNX_INPUT), ROWS, COLUMNS + 1);
+    const char *sides = vs_onnx_sides(graph, VS_ONNX_INPUT);
     const char *result = scaled ? at_scale(graph, model, sides) : at_own_size(graph, model, sides);
     const char *const metadata[] = {"values", "RGB from -1 to 1", has_scale ? "scale" : NULL, scale,
                                     NULL};
 
-    return vs_onnx_graph_write(graph, result, scaled ? RESAMPLING_OPSET : OPSET, metadata, path,
+    return vs_onnx_graph_write(graph, (VsOnnxResult){"generator", result, 3},
+                               scaled ? VS_ONNX_RESAMPLING_OPSET : VS_ONNX_OPSET, metadata, path,
                                error);
 }

@@ -2,7 +2,7 @@
 
 #include "engine/nets/parameters.h"
 
-enum { WIDTH = 256, DETAIL_WIDTH = 48, DILATION_STEP = 12, DILATED_BRANCHES = 3 };
+enum { WIDTH = 256, DETAIL_WIDTH = 48 };
 
 /* Layer `index` of the sequence `name`. */
 static char *member(const char *name, int index)
@@ -47,10 +47,10 @@ static VsValue *pyramid(const VsNormedNet *net, VsValue *x)
     const VsShape shape = x->shape;
     VsValue *all = pointwise(net, "decoder.aspp.0.convs.0", 0, x, WIDTH);
 
-    for (int branch = 1; branch <= DILATED_BRANCHES; branch++) {
+    for (int branch = 1; branch <= VS_DEEPLAB_DILATED_BRANCHES; branch++) {
         g_autofree char *name = member("decoder.aspp.0.convs", branch);
 
-        all = vs_join(all, separable(net, name, 0, x, branch * DILATION_STEP));
+        all = vs_join(all, separable(net, name, 0, x, branch * VS_DEEPLAB_DILATION_STEP));
     }
     x = vs_cast(vs_sum_pixels(x, 1.0F / (float)(shape.h * shape.w)), x->type);
     x = vs_interpolate(pointwise(net, "decoder.aspp.0.convs.4", 1, x, WIDTH), shape.w, shape.h,

@@ -7,10 +7,12 @@
 #define VS_DEEPLAB_ENCODER "encoder"
 #define VS_DEEPLAB_ENCODER_PREFIX "encoder."
 #define VS_DEEPLAB_DECODER "decoder"
-/* While it learns, this f32 input holds 0 for each value that is dropped, and 2 for the others. */
+/* While it learns, this f32 input holds 0 for each value that is dropped, and 2 for the others,
+ * or else 1 for all. */
 #define VS_DEEPLAB_DROPOUT "dropout"
 
 enum { VS_DEEPLAB_SIDE_MULTIPLE = 32, VS_DEEPLAB_STRIDE = 4 };
+enum { VS_DEEPLAB_DILATED_BRANCHES = 3, VS_DEEPLAB_DILATION_STEP = 12 };
 
 typedef struct {
     int depth; /* of the ResNet */

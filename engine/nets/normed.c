@@ -50,17 +50,23 @@ static VsValue *color(VsGraph *graph, const float values[3])
                    vs_constant(graph, values[2]));
 }
 
-VsValue *vs_imagenet_colors(VsValue *x)
+void vs_imagenet_scales(float gains[3], float biases[3])
 {
     static const float means[] = {0.485F, 0.456F, 0.406F};
     static const float deviations[] = {0.229F, 0.224F, 0.225F};
-    float gains[3];
-    float biases[3];
 
     for (int c = 0; c < 3; c++) {
         gains[c] = 0.5F / deviations[c];
         biases[c] = (0.5F - means[c]) / deviations[c];
     }
+}
+
+VsValue *vs_imagenet_colors(VsValue *x)
+{
+    float gains[3];
+    float biases[3];
+
+    vs_imagenet_scales(gains, biases);
 
     VsValue *gain = color(x->graph, gains);
 

@@ -18,6 +18,8 @@ VsValue *vs_normed_norm(const VsNormedNet *net, const char *layer, VsValue *x, V
 
 /* From a picture in [-1, 1] to the values that ImageNet's networks expect. */
 VsValue *vs_imagenet_colors(VsValue *x);
+/* The numbers by which it does so. */
+void vs_imagenet_scales(float gains[3], float biases[3]);
 
 /* As vs_store_load() and vs_store_save(), for the weights and their running statistics if any. */
 gboolean vs_normed_load(VsStore *store, const char *block, const char *prefix,

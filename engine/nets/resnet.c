@@ -19,6 +19,13 @@ int vs_resnet_depth(const VsTensorSet *weights, const char *prefix)
     return has(weights, prefix, "layer1.2.conv1.weight") ? 34 : 18;
 }
 
+int vs_resnet_blocks(int depth, int stage)
+{
+    static const int deep_blocks[VS_RESNET_STAGES] = {3, 4, 6, 3};
+
+    return depth == 18 ? 2 : deep_blocks[stage];
+}
+
 typedef struct {
     const char *convolution, *norm;
     int size, stride, channels;
@@ -73,7 +80,6 @@ VsValue *vs_resnet_stem(const VsResNet *resnet, VsValue *x)
 
 void vs_resnet_after_stem(const VsResNet *resnet, VsValue *stem, int count, VsValue **stages)
 {
-    static const int deep_blocks[VS_RESNET_STAGES] = {3, 4, 6, 3};
     VsValue *x = vs_window_max(stem, 2, 1);
 
     for (int stage = 0; stage < MIN(count, VS_RESNET_STAGES); stage++) {
@@ -81,7 +87,7 @@ void vs_resnet_after_stem(const VsResNet *resnet, VsValue *stem, int count, VsVa
 
         if (dilated)
             x = vs_split_phases(x);
-        for (int i = 0; i < (resnet->depth == 18 ? 2 : deep_blocks[stage]); i++) {
+        for (int i = 0; i < vs_resnet_blocks(resnet->depth, stage); i++) {
             g_autofree char *name = g_strdup_printf("layer%d.%d.", stage + 1, i);
 
             x = block(resnet, name, x, STEM_WIDTH << stage,

@@ -14,6 +14,7 @@ typedef struct {
 
 /* The depth of the ResNet whose tensors are named `prefix` + key, or 0 if it is none of those. */
 int vs_resnet_depth(const VsTensorSet *weights, const char *prefix);
+int vs_resnet_blocks(int depth, int stage);
 
 /* `x` is in [-1, 1]. The stages have strides of 4, 8, 16 and 32. */
 void vs_resnet(const VsResNet *resnet, VsValue *x, VsValue *stages[VS_RESNET_STAGES]);

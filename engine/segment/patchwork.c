@@ -22,6 +22,8 @@ typedef struct {
     VsSize size;
     VsPlanes *colors;
     guint32 *classes;
+    float roll;     /* of all views, in radians */
+    gboolean whole; /* the ground is all of its frame, from edge to edge */
 } Work;
 
 static float between(Work *work, float low, float high)
@@ -32,7 +34,7 @@ static float between(Work *work, float low, float high)
 /* A `zoom` of 1 shows all of the frame. */
 static View random_view(Work *work, const VsCachedFrame *frame, float zoom, float largest_turn)
 {
-    const float turn = between(work, -largest_turn, largest_turn);
+    const float turn = work->roll + between(work, -largest_turn, largest_turn);
     const float mirror = vs_random_below(&work->random, 2) == 1 ? -1.0F : 1.0F;
     const float across = mirror * (float)frame->size.width / (float)work->size.width / zoom;
     const float down = (float)frame->size.height / (float)work->size.height / zoom;
@@ -88,7 +90,19 @@ static inline void blend_in(const View *view, int x, int y, float share, float *
     }
 }
 
-static void lay_ground(Work *work, const VsCachedFrame *frame)
+static View whole_view(Work *work, const VsCachedFrame *frame)
+{
+    /* Just enough zoom that no edge falls outside. */
+    View view = random_view(work, frame, 1.001F, 0.0F);
+
+    view.from =
+        (Point){0.5F * (float)(work->size.width - 1), 0.5F * (float)(work->size.height - 1)};
+    view.to =
+        (Point){0.5F * (float)(frame->size.width - 1), 0.5F * (float)(frame->size.height - 1)};
+    return view;
+}
+
+static View partial_view(Work *work, const VsCachedFrame *frame)
 {
     const float zoom = between(work, 0.95F, 1.35F);
     const float room = 0.5F * fabsf(1.0F - (1.0F / zoom));
@@ -97,6 +111,13 @@ static void lay_ground(Work *work, const VsCachedFrame *frame)
     view.from = (Point){0.5F * (float)work->size.width, 0.5F * (float)work->size.height};
     view.to.x = (float)frame->size.width * (0.5F + between(work, -room, room));
     view.to.y = (float)frame->size.height * (0.5F + between(work, -room, room));
+    return view;
+}
+
+static void lay_ground(Work *work, const VsCachedFrame *frame)
+{
+    const View view = (work->whole ? whole_view : partial_view)(work, frame);
+
     for (int y = 0, i = 0; y < work->size.height; y++) {
         for (int x = 0; x < work->size.width; x++, i++) {
             work->classes[i] = class_at(&view, x, y);
@@ -235,12 +256,11 @@ static void relight_and_pack(Work *work)
     }
 }
 
-void vs_patchwork(VsCachedFrame *const *frames, int donors, VsRandom random, VsSize size,
-                  guint32 *pixels)
+static void paint(Work work, VsCachedFrame *const *frames, int donors, guint32 *pixels)
 {
-    g_autoptr(VsPlanes) colors = vs_planes_new(size, 3);
-    Work work = {.random = random, .size = size, .colors = colors};
+    g_autoptr(VsPlanes) colors = vs_planes_new(work.size, 3);
 
+    work.colors = colors;
     work.classes = pixels;
     lay_ground(&work, frames[0]);
     for (int i = 1; i <= donors; i++)
@@ -249,6 +269,22 @@ void vs_patchwork(VsCachedFrame *const *frames, int donors, VsRandom random, VsS
     if (vs_random_below(&work.random, 4) == 0)
         vs_planes_blur(colors, between(&work, 0.5F, 1.5F));
     relight_and_pack(&work);
+}
+
+void vs_patchwork(VsCachedFrame *const *frames, int donors, VsRandom random, VsSize size,
+                  guint32 *pixels)
+{
+    paint((Work){.random = random, .size = size}, frames, donors, pixels);
+}
+
+void vs_rolled_view(VsCachedFrame *frame, VsRandom random, VsSize size, guint32 *pixels)
+{
+    /* Other turns would leave the corners empty. */
+    const float roll = (float)G_PI_2 * (float)vs_random_below(&random, 4);
+    /* A real frame is whole, or cut to its field of view. */
+    const gboolean whole = vs_random_below(&random, 2) == 0;
+
+    paint((Work){.random = random, .size = size, .roll = roll, .whole = whole}, &frame, 0, pixels);
 }
 
 gboolean vs_patchwork_picture(VsCachedFrame *const *frames, int donors, VsRandom random,

@@ -16,3 +16,5 @@ void vs_patchwork(VsCachedFrame *const *frames, int donors, VsRandom random, VsS
 /* The same as a picture and its labels, of the first frame's size. */
 gboolean vs_patchwork_picture(VsCachedFrame *const *frames, int donors, VsRandom random,
                               VsImage **picture, VsMask **labels, GError **error);
+/* A view of one frame without patches, and any side up, as a scope rolls in a lumen. */
+void vs_rolled_view(VsCachedFrame *frame, VsRandom random, VsSize size, guint32 *pixels);

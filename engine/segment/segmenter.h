@@ -14,6 +14,7 @@ typedef struct {
     double peak_rate;
     int patches; /* pasted into each picture, at most: see patchwork.h */
     guint64 seed;
+    gboolean depth; /* the classes are levels of depth, and one output learns it: see depth.h */
 } VsSegmenterPlan;
 
 /* The default: about ten minutes on two cores. `frame` gives the size its shape. */

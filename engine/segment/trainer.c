@@ -2,9 +2,9 @@
 #include "engine/base/scale.h"
 #include "engine/graph/program.h"
 #include "engine/losses/losses.h"
+#include "engine/segment/depth.h"
 #include "engine/segment/model.h"
 #include "engine/segment/patchwork.h"
-#include "engine/segment/segmenter.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -40,6 +40,27 @@ VsSegmenterPlan vs_segmenter_plan(int classes, VsSize frame)
     };
 }
 
+static VsValue *class_loss(VsValue *logits, VsValue *pixels, VsValue *flags)
+{
+    const int classes = logits->shape.c;
+    VsValue *shares = vs_softmax(logits, 1.0F);
+    VsValue *truth = vs_cast(vs_decode_classes(pixels, flags, classes), VS_F32);
+    VsValue *labelled = vs_cast(vs_decode_labelled(pixels, flags, classes), VS_F32);
+    VsValue *entropy = vs_cross_entropy(shares, truth);
+
+    return vs_add(entropy, vs_dice_loss(shares, truth, labelled));
+}
+
+/* The mean absolute error where the depth is known. */
+static VsValue *depth_loss(VsValue *estimate)
+{
+    VsValue *truth = vs_graph_input(estimate->graph, "log_depth", estimate->shape, VS_F32);
+    VsValue *weights = vs_graph_input(estimate->graph, "weights", estimate->shape, VS_F32);
+
+    return vs_dot(vs_abs(vs_subtract(vs_affine(estimate, VS_LOG_DEPTH_GAIN, 0.0F), truth)),
+                  weights);
+}
+
 static void build_step(VsGraph *graph, const VsSegmenterPlan *plan, int depth)
 {
     static const char *const blocks[] = {VS_DEEPLAB_ENCODER, VS_DEEPLAB_DECODER, NULL};
@@ -47,14 +68,10 @@ static void build_step(VsGraph *graph, const VsSegmenterPlan *plan, int depth)
     VsValue *pixels =
         vs_graph_input(graph, "pixels", (VsShape){plan->batch, size.height, size.width, 1}, VS_I32);
     VsValue *flags = vs_graph_input(graph, "flags", (VsShape){plan->batch, 1, 1, 1}, VS_I32);
-    VsValue *logits =
-        vs_deeplab(&(VsDeepLab){depth, plan->classes, TRUE}, vs_decode_colors(pixels, flags));
-    VsValue *shares =
-        vs_softmax(vs_interpolate(logits, size.width, size.height, VS_LINEAR_CORNERS), 1.0F);
-    VsValue *truth = vs_cast(vs_decode_classes(pixels, flags, plan->classes), VS_F32);
-    VsValue *labelled = vs_cast(vs_decode_labelled(pixels, flags, plan->classes), VS_F32);
-    VsValue *entropy = vs_cross_entropy(shares, truth);
-    VsValue *loss = vs_add(entropy, vs_dice_loss(shares, truth, labelled));
+    const VsDeepLab net = {depth, plan->depth ? 1 : plan->classes, TRUE};
+    VsValue *outputs = vs_interpolate(vs_deeplab(&net, vs_decode_colors(pixels, flags)), size.width,
+                                      size.height, VS_LINEAR_CORNERS);
+    VsValue *loss = plan->depth ? depth_loss(outputs) : class_loss(outputs, pixels, flags);
 
     vs_graph_output(graph, "loss", loss);
     vs_graph_differentiate(graph, loss, blocks);
@@ -142,9 +159,14 @@ static gboolean fill_sample(VsSegmenterTrainer *trainer, guint64 sample, guint32
             return FALSE;
         g_ptr_array_add(frames, frame);
     }
-    vs_patchwork((VsCachedFrame **)frames->pdata, count - 1,
-                 vs_random_stream(trainer->plan.seed, sample, "patchwork"), trainer->plan.size,
-                 pixels);
+
+    const VsRandom random = vs_random_stream(trainer->plan.seed, sample, "patchwork");
+
+    if (trainer->plan.depth)
+        vs_rolled_view(frames->pdata[0], random, trainer->plan.size, pixels);
+    else
+        vs_patchwork((VsCachedFrame **)frames->pdata, count - 1, random, trainer->plan.size,
+                     pixels);
     return TRUE;
 }
 
@@ -168,6 +190,23 @@ static gboolean fill_pictures(VsSegmenterTrainer *trainer, GError **error)
     return TRUE;
 }
 
+static void fill_depth(VsSegmenterTrainer *trainer)
+{
+    const VsSegmenterPlan *plan = &trainer->plan;
+    const gsize count = (gsize)plan->batch * plan->size.width * plan->size.height;
+    const guint32 *pixels = vs_program_input(trainer->program, "pixels");
+    float *truth = vs_program_input(trainer->program, "log_depth");
+    float *weights = vs_program_input(trainer->program, "weights");
+    gsize known = 0;
+
+    for (gsize i = 0; i < count; i++)
+        known += pixels[i] >> 24 != VS_NO_CLASS;
+    for (gsize i = 0; i < count; i++) {
+        truth[i] = vs_level_log_depth(pixels[i] >> 24) - VS_USUAL_LOG_DEPTH;
+        weights[i] = pixels[i] >> 24 != VS_NO_CLASS ? 1.0F / (float)known : 0.0F;
+    }
+}
+
 static void fill_dropout(VsSegmenterTrainer *trainer)
 {
     VsRandom random = vs_random_stream(trainer->plan.seed, (guint64)trainer->step, "dropout");
@@ -177,7 +216,8 @@ static void fill_dropout(VsSegmenterTrainer *trainer)
     for (gsize i = 0; i < trainer->dropout_count; i++, bits >>= 1) {
         if (i % 64 == 0)
             bits = vs_random_bits(&random);
-        factors[i] = 2.0F * (float)(bits & 1);
+        /* Dropout's noise would stay in a depth map as blotches. */
+        factors[i] = trainer->plan.depth ? 1.0F : 2.0F * (float)(bits & 1);
     }
 }
 
@@ -196,15 +236,21 @@ gboolean vs_segmenter_trainer_step(VsSegmenterTrainer *trainer, float *loss, GEr
     *(float *)vs_program_input(trainer->program, "rate") =
         (float)(trainer->plan.peak_rate * rate_factor((double)trainer->step / trainer->plan.steps));
     fill_dropout(trainer);
-    if (!fill_pictures(trainer, error) || !vs_program_run(trainer->program, error))
+    if (!fill_pictures(trainer, error))
+        return FALSE;
+    if (trainer->plan.depth)
+        fill_depth(trainer);
+    if (!vs_program_run(trainer->program, error))
         return FALSE;
     trainer->step++;
     *loss = *vs_program_output(trainer->program, "loss");
     return *vs_program_output(trainer->program, "applied") != 0.0F ||
-           vs_fail(error, VS_ERROR_DIVERGED, _("The segmenter’s training has diverged"));
+           vs_fail(error, VS_ERROR_DIVERGED, "%s",
+                   trainer->plan.depth ? _("The depth network’s training has diverged")
+                                       : _("The segmenter’s training has diverged"));
 }
 
 VsTensorSet *vs_segmenter_trainer_model(VsSegmenterTrainer *trainer, GError **error)
 {
-    return vs_segmenter_save(trainer->store, trainer->plan.size, error);
+    return vs_segmenter_save(trainer->store, &trainer->plan, error);
 }

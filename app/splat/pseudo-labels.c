@@ -17,7 +17,7 @@
 #define OTHER_FEATURES "resnet18"
 
 /* Raise it when the same request would give other pictures. */
-enum { RECIPE = 1 };
+enum { RECIPE = 2 };
 enum { MOST_REAL_FRAMES = 500, KEY_LENGTH = 32 };
 
 typedef struct {

@@ -7,6 +7,8 @@
 #include <math.h>
 
 enum { FEWEST_FRAMES = 3, MOST_FRAMES = 400 };
+/* Frames that lie farther apart do not follow one path. */
+enum { LONGEST_HOP_MM = 20 };
 
 GPtrArray *vs_usable_frames(const GPtrArray *frames)
 {
@@ -98,6 +100,7 @@ static guint end_of_stretch(const GPtrArray *frames, guint first, double longest
 
     while (end < MIN(frames->len, first + MOST_FRAMES) &&
            of_one_recording(frames->pdata[first], frames->pdata[end]) &&
+           way_between(frames->pdata[end - 1], frames->pdata[end]) <= LONGEST_HOP_MM &&
            way_between(frames->pdata[first], frames->pdata[end]) <= longest)
         end++;
     return end;
@@ -149,6 +152,6 @@ GPtrArray *vs_find_stretches(const GPtrArray *frames, const VsSplatOptions *opti
     vs_fail(error, VS_ERROR_BAD_INPUT,
             _("Among the %1$u virtual frames, no %2$d in a row lie within %3$d mm. Splatting needs "
               "frames that follow a path closely, with poses in mm"),
-            usable->len, FEWEST_FRAMES, options->stretch_mm);
+            usable->len, FEWEST_FRAMES, MIN(options->stretch_mm, LONGEST_HOP_MM));
     return NULL;
 }

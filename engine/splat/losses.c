@@ -28,7 +28,7 @@ VsValue *vs_content_loss(VsValue *a, VsValue *b)
 }
 
 typedef struct {
-    VsValue *mean, *deviation;
+    VsValue *mean, *centred, *deviation;
 } Statistics;
 
 static Statistics statistics_of(VsValue *features)
@@ -40,7 +40,14 @@ static Statistics statistics_of(VsValue *features)
     VsValue *variance = vs_sum_pixels(vs_square(centred), 1.0F / (pixels - 1.0F));
 
     /* A dead channel has no variance, and there the root has no slope. */
-    return (Statistics){mean, vs_power(variance, 0.5F, 1e-12F)};
+    return (Statistics){mean, centred, vs_power(variance, 0.5F, 1e-12F)};
+}
+
+VsValue *vs_pattern_loss(VsValue *a, VsValue *b)
+{
+    const Statistics first = statistics_of(a);
+
+    return vs_content_loss(first.centred, statistics_of(b).centred);
 }
 
 VsValue *vs_style_loss(VsValue *a, VsValue *b)

@@ -7,5 +7,7 @@
 VsValue *vs_fitting_loss(VsValue *render, VsValue *frame);
 /* The mean squared difference of two maps of features. */
 VsValue *vs_content_loss(VsValue *a, VsValue *b);
+/* The same without each channel's mean, which is left to the style. */
+VsValue *vs_pattern_loss(VsValue *a, VsValue *b);
 /* That of their channels' means, plus that of their standard deviations. */
 VsValue *vs_style_loss(VsValue *a, VsValue *b);

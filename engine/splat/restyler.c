@@ -8,6 +8,7 @@
 
 #define BLOCK "pretrained"
 #define STYLE_WEIGHT 10.0F
+#define PATTERN_WEIGHT 10.0F
 
 struct VsRestyler {
     VsStage *stage;
@@ -17,12 +18,17 @@ struct VsRestyler {
     const VsImage *content, *style; /* of this step */
 };
 
-/* Maps with strides of 1, 2, 4 and 8. All give the style, and the last gives the content. */
+/* Maps with strides of 1, 2, 4 and 8. All give the style. */
 enum { TAPS = 4 };
 
 typedef struct {
     VsValue *maps[TAPS];
 } Features;
+
+static gboolean has_vgg(const VsRestyler *restyler)
+{
+    return g_str_equal(restyler->plan.network, "vgg19");
+}
 
 static Features features_of(const VsRestyler *restyler, VsValue *picture)
 {
@@ -30,7 +36,7 @@ static Features features_of(const VsRestyler *restyler, VsValue *picture)
     Features features;
 
     picture = vs_cast(picture, picture->graph->store->backend->activations);
-    if (g_str_equal(restyler->plan.network, "vgg19")) {
+    if (has_vgg(restyler)) {
         vs_vgg19_block_starts(BLOCK, picture, features.maps);
         return features;
     }
@@ -41,6 +47,20 @@ static Features features_of(const VsRestyler *restyler, VsValue *picture)
     return features;
 }
 
+/* The paper holds the deepest map alone. With a ResNet that is too weak: the blur and noise of the
+ * real frames count as style, and wipe the folds out. */
+static VsValue *content_term(const VsRestyler *restyler, Features render, Features content)
+{
+    if (has_vgg(restyler))
+        return vs_content_loss(render.maps[TAPS - 1], content.maps[TAPS - 1]);
+
+    VsValue *sum = vs_pattern_loss(render.maps[1], content.maps[1]);
+
+    for (int tap = 2; tap < TAPS; tap++)
+        sum = vs_add(sum, vs_pattern_loss(render.maps[tap], content.maps[tap]));
+    return vs_affine(sum, PATTERN_WEIGHT, 0.0F);
+}
+
 static gboolean build(const VsSplatting *drawn, gpointer data, GError **error)
 {
     const VsRestyler *restyler = data;
@@ -48,7 +68,7 @@ static gboolean build(const VsSplatting *drawn, gpointer data, GError **error)
     const Features content = features_of(restyler, vs_stage_picture(drawn, "content"));
     const Features style = features_of(restyler, vs_stage_picture(drawn, "style"));
     const Features render = features_of(restyler, vs_affine(drawn->picture, 2.0F, -1.0F));
-    VsValue *loss = vs_content_loss(render.maps[TAPS - 1], content.maps[TAPS - 1]);
+    VsValue *loss = content_term(restyler, render, content);
 
     for (int tap = 0; tap < TAPS; tap++)
         loss = vs_add(

@@ -162,7 +162,11 @@ def test_first_style_step(scene, network, monkeypatch):
     def agreement(index):
         coefficients = coefficients_of(fitted).requires_grad_()
         ours = features(draw(fitted, coefficients, index))
-        loss = F.mse_loss(ours[3], features(picture(scene / f"virtual/images/{index}.png"))[3])
+        content = features(picture(scene / f"virtual/images/{index}.png"))
+        if network is vgg19:
+            loss = F.mse_loss(ours[3], content[3])
+        else:
+            loss = 10 * sum((ours[i] - content[i]).var((2, 3), False).mean() for i in (1, 2, 3))
         for a, b in zip(ours, features(picture(scene / "real/images/0.png")), strict=True):
             loss = loss + 10 * F.mse_loss(a.mean((2, 3)), b.mean((2, 3)))
             loss = loss + 10 * F.mse_loss(a.std((2, 3)), b.std((2, 3)))

@@ -169,7 +169,7 @@ static void test_bad_input(void)
     FAIL(WORDS("poses", "6", "8"), SPLAT("a"));
     put_poses(FRAMES, 1.5, 1);
     FAIL(WORDS("poses.csv", "rigid"), SPLAT("a"));
-    put_poses(FRAMES, 1, 1000);
+    put_poses(FRAMES, 1, 25);
     FAIL(WORDS("no 3 in a row", "in mm"), SPLAT("a"));
     g_assert_true(vs_file_remove("tube/poses.csv", NULL));
     FAIL(WORDS("have no poses"), SPLAT("a"));

@@ -231,6 +231,7 @@ static void test_losses(void)
     VsValue *black = vs_zeros(graph, (VsShape){1, 12, 13, 3}, VS_F32);
 
     vs_graph_output(graph, "style", vs_style_loss(ramp, vs_affine(ramp, 3, 1)));
+    vs_graph_output(graph, "pattern", vs_pattern_loss(ramp, vs_affine(ramp, 3, 1)));
     vs_graph_output(graph, "fitting",
                     vs_fitting_loss(vs_affine(black, 0, 0.25F), vs_affine(black, 0, 0.5F)));
 
@@ -239,6 +240,7 @@ static void test_losses(void)
     vs_test_run(program);
     /* Means of 1 and 4, and deviations of 1 and 3. */
     g_assert_cmpfloat_with_epsilon(*vs_program_output(program, "style"), 9 + 4, 1e-4);
+    g_assert_cmpfloat_with_epsilon(*vs_program_output(program, "pattern"), 8.0 / 3, 1e-4);
     g_assert_cmpfloat_with_epsilon(*vs_program_output(program, "fitting"),
                                    0.8 * 0.25 + 0.2 * (1 - 0.2501 / 0.3126), 1e-4);
 }

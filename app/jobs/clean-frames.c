@@ -6,8 +6,11 @@
 #include "app/splat/pseudo-labels.h"
 #include "app/splat/stretches.h"
 #include "engine/base/error.h"
+#include "engine/base/file.h"
 
 #include <glib/gi18n-lib.h>
+
+#define USELESS_PSNR 20.0
 
 /* By their pixels, or as other frames of the same video. Returns how many. */
 static guint leave_out_tested(VsDataset *clean, const GPtrArray *real)
@@ -83,6 +86,20 @@ static gboolean check_possible(const VsSplatRequest *request, GError **error)
                    cause->message);
 }
 
+static gboolean check_fit(const char *folder, GError **error)
+{
+    g_autoptr(JsonObject) record = vs_document_read(folder, VS_SPLAT_RECORD, error);
+    const double psnr = record ? json_object_get_double_member_with_default(record, "psnr", 0) : 0;
+
+    return record &&
+           (psnr >= USELESS_PSNR ||
+            vs_fail(error, VS_ERROR_BAD_INPUT,
+                    _("The pseudo-labels in %1$s fit the virtual frames to only %2$.1f dB. These "
+                      "must follow a path closely, with the right poses and calibration. Or give a "
+                      "folder of clean real frames with --clean"),
+                    vs_file_label(folder), psnr));
+}
+
 static VsDataset *read_pseudo_labels(VsJob *job, VsEngine *engine, const VsOpenRun *run,
                                      GError **error)
 {
@@ -97,7 +114,8 @@ static VsDataset *read_pseudo_labels(VsJob *job, VsEngine *engine, const VsOpenR
     g_autofree char *store = g_build_filename(run->project_folder, VS_PSEUDO_LABELS, NULL);
     g_autofree char *folder = vs_pseudo_labels_keep(job, engine, &request, store, error);
 
-    return folder ? scan_pictures(job, folder, VS_SCAN_SYNTHETIC, error) : NULL;
+    return folder && check_fit(folder, error) ? scan_pictures(job, folder, VS_SCAN_SYNTHETIC, error)
+                                              : NULL;
 }
 
 VsDataset *vs_clean_frames(VsJob *job, VsEngine *engine, const VsOpenRun *run, const char *folder,

@@ -68,6 +68,13 @@ static void test_pseudo_labels(void)
     SUCCEED("new", "other", "--synthetic", "plain", "--real", "camera");
     SUCCEED("train", "other", "--run", "a", "--replay", "record");
     g_assert_cmpstr(fingerprint("other/runs/a/model.safetensors"), ==, MODEL("a"));
+
+    g_autofree char *images = g_path_get_dirname(first_clean_frame_of("a"));
+    JsonObject *record = json_at(text_of("%s/../splat.json", images));
+
+    json_object_set_double_member(record, "psnr", 12);
+    g_assert_true(vs_document_write(record, text_of("%s/..", images), "splat.json", NULL));
+    FAIL(WORDS("only 12.0 dB", "--clean"), WITHOUT_CLEAN("c"));
 }
 
 static void test_neither_poses_nor_clean_frames(void)

@@ -10,7 +10,7 @@ static void clear_mark(gpointer mark)
     g_free(((VsMark *)mark)->text);
 }
 
-GArray *vs_marks_new(void)
+GArray *vs_step_marks_new(void)
 {
     GArray *marks = g_array_new(FALSE, FALSE, sizeof(VsMark));
     g_array_set_clear_func(marks, clear_mark);

@@ -18,7 +18,7 @@ typedef struct {
 } VsMark;
 
 /* An array of VsMark that frees their texts. */
-GArray *vs_marks_new(void);
+GArray *vs_step_marks_new(void);
 /* The texts of those from step `low` to `high`, a line each, or NULL if there is none. */
 char *vs_marks_text(const GArray *marks, double low, double high);
 

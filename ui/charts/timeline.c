@@ -227,7 +227,7 @@ static void vs_timeline_init(VsTimeline *self)
 {
     GtkWidget *widget = GTK_WIDGET(self);
     self->chosen = VS_PRESENT;
-    self->marks = vs_marks_new();
+    self->marks = vs_step_marks_new();
     self->stops = g_array_new(FALSE, FALSE, sizeof(int));
     self->checkpoints = g_array_new(FALSE, FALSE, sizeof(int));
     g_object_set(self, "content-height", HEIGHT, "focusable", TRUE, "has-tooltip", TRUE, NULL);

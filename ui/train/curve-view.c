@@ -150,7 +150,7 @@ static void vs_curve_view_class_init(VsCurveViewClass *klass)
 static void vs_curve_view_init(VsCurveView *self)
 {
     self->runs = g_ptr_array_new_with_free_func((GDestroyNotify)vs_run_snapshot_unref);
-    self->marks = vs_marks_new();
+    self->marks = vs_step_marks_new();
     gtk_widget_init_template(GTK_WIDGET(self));
     vs_shortcuts_install(GTK_WIDGET(self), "curves.");
 }

@@ -126,7 +126,7 @@ static void merge_marks(GArray *marks, const GArray *own, const char *name, int 
 
 static GArray *marks_of(const VsRunSnapshot *run, gboolean all_checkpoints)
 {
-    GArray *marks = vs_marks_new();
+    GArray *marks = vs_step_marks_new();
     add_checkpoints(run, all_checkpoints, marks);
     add_fork(&run->record->lineage, marks);
     add_changes(run->record, marks);
@@ -135,7 +135,7 @@ static GArray *marks_of(const VsRunSnapshot *run, gboolean all_checkpoints)
 
 GArray *vs_runs_marks(const GPtrArray *runs)
 {
-    GArray *marks = runs->len == 1 ? marks_of(runs->pdata[0], TRUE) : vs_marks_new();
+    GArray *marks = runs->len == 1 ? marks_of(runs->pdata[0], TRUE) : vs_step_marks_new();
     /* From the last, since each puts its name in front. */
     for (guint i = runs->len; runs->len > 1 && i-- > 0;) {
         const VsRunSnapshot *run = runs->pdata[i];
@@ -148,7 +148,7 @@ GArray *vs_runs_marks(const GPtrArray *runs)
 
 guint vs_run_count_changes(const VsRunSnapshot *run)
 {
-    g_autoptr(GArray) marks = vs_marks_new();
+    g_autoptr(GArray) marks = vs_step_marks_new();
     add_changes(run->record, marks);
     return marks->len;
 }
@@ -181,7 +181,7 @@ static char *warning_text(const VsWarning *warning)
 
 char *vs_run_history_text(const VsRunSnapshot *run)
 {
-    g_autoptr(GArray) events = vs_marks_new();
+    g_autoptr(GArray) events = vs_step_marks_new();
     add_fork(&run->record->lineage, events);
     add_changes(run->record, events);
     const GArray *warnings = run->measured->monitor->warnings;

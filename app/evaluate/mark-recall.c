@@ -33,7 +33,6 @@ static void free_recall(gpointer data)
     g_clear_pointer(&self->retrieval, vs_retrieval_free);
     g_free(self);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recall, free_recall)
 
 /* In use nobody has rendered the scope's own path, so that is left out. */
 static Search *search_new(const VsCases *cases, const VsAnatomy *anatomy)
@@ -144,8 +143,7 @@ gboolean vs_add_recall_marker(VsEvaluation *evaluation, GPtrArray *viewers, GErr
 {
     VsScoreTable *table =
         vs_report_add_table(evaluation->report, "registration", _("Is their place found?"));
-    Recall *made = g_new0(Recall, 1);
-    g_autoptr(Recall) self = made;
+    Recall *self = g_new0(Recall, 1);
     GError *cause = NULL;
 
     self->searches = g_hash_table_new_full(NULL, NULL, NULL, free_search);
@@ -154,21 +152,23 @@ gboolean vs_add_recall_marker(VsEvaluation *evaluation, GPtrArray *viewers, GErr
 
     if (tally.asked == 0) {
         table->missing = g_strdup(what_is_missing(evaluation->cases, tally));
+        free_recall(self);
         return TRUE;
     }
-    if (!load(self, evaluation, &cause))
+    if (!load(self, evaluation, &cause)) {
+        free_recall(self);
         return vs_score_table_go_without(
             table,
             _("This needs a retrieval network and all posed virtual frames, and one of "
               "them could not be had."),
             cause, error);
+    }
 
     const char *identity = vs_retrieval_identity(self->retrieval);
 
     evaluation->report->retrieval = g_strdup(vs_retrieval_name(self->retrieval));
     explain(evaluation, table, tally);
-    vs_add_marker(
-        evaluation, viewers,
-        (VsMarker){{VS_MARK_RECALL, 1}, identity, TRUE, mark, g_steal_pointer(&self), free_recall});
+    vs_add_marker(evaluation, viewers,
+                  (VsMarker){{VS_MARK_RECALL, 1}, identity, TRUE, mark, self, free_recall});
     return TRUE;
 }

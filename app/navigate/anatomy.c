@@ -120,9 +120,9 @@ GPtrArray *vs_anatomy_without(const VsAnatomy *anatomy, GHashTable *paths, gbool
 
 static gboolean is_meant(const VsAnatomy *anatomy, const char *wanted)
 {
-    g_autofree char *path = vs_path_real(wanted);
-    g_autofree char *digest = g_file_test(path, G_FILE_TEST_IS_DIR) ? vs_folder_mesh_digest(path)
-                                                                    : vs_file_digest(path, NULL);
+    g_autofree char *meant = vs_path_real(wanted);
+    g_autofree char *digest = g_file_test(meant, G_FILE_TEST_IS_DIR) ? vs_folder_mesh_digest(meant)
+                                                                     : vs_file_digest(meant, NULL);
 
     if (digest)
         return g_strcmp0(digest, anatomy->mesh_digest) == 0;
@@ -130,7 +130,7 @@ static gboolean is_meant(const VsAnatomy *anatomy, const char *wanted)
         const VsFrame *frame = anatomy->frames->pdata[i];
         g_autofree char *image = vs_path_real(frame->image_path);
 
-        if (g_str_equal(frame->group, wanted) || vs_path_is_within(image, path))
+        if (g_str_equal(frame->group, wanted) || vs_path_is_within(image, meant))
             return TRUE;
     }
     return FALSE;

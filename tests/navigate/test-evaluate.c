@@ -126,10 +126,10 @@ static void test_corruptions_in_a_new_anatomy(void)
     g_assert_cmpfloat(figure(table_of(answer, "by_dataset"), "ssim", "2", 1), ==,
                       figure(table_of(answer, "by_corruption_and_severity"), "ssim", "noise 1", 1));
     g_assert_cmpfloat(json_object_get_double_member(answer, "feature_shift"), >, 0);
-    assert_count(table_of(answer, "features"), "frames", 2 * PATH_FRAMES);
+    assert_count(table_of(answer, "features"), "frames", 2L * PATH_FRAMES);
 
     copy_file("clean/images/000001.png", "clean/images/000000.png");
-    assert_count(table_of(SUCCEED(EVALUATE), "features"), "frames", 2 * (PATH_FRAMES - 1));
+    assert_count(table_of(SUCCEED(EVALUATE), "features"), "frames", 2L * (PATH_FRAMES - 1));
 }
 
 static void test_without_ground_truth(void)

@@ -153,7 +153,7 @@ static void test_sight(void)
     assert_holds(sight->partner->image_path, "ct-again/images/000005");
     assert_holds(sight->match.frame->image_path, "ct/images/000005");
     g_assert_cmpfloat(sight->true_pose[11] - sight->match.pose[11], ==, 3);
-    g_assert_cmpuint(sight->posed->len, ==, 2 * PATH_FRAMES);
+    g_assert_cmpuint(sight->posed->len, ==, 2UL * PATH_FRAMES);
     SUCCEED("depth", "study", BRIEFLY);
 
     g_autoptr(VsJob) after = look_at(navigator, snapshot, frame);

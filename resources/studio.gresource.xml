@@ -39,6 +39,7 @@
     <file alias="scoring-box.ui">ui/inspect/scoring-box.ui</file>
     <file alias="run-name.ui">ui/model/run-name.ui</file>
     <file alias="run-row.ui">ui/model/run-row.ui</file>
+    <file alias="sight-panel.ui">ui/navigate/sight-panel.ui</file>
     <file alias="pack-dialog.ui">ui/review/pack-dialog.ui</file>
     <file alias="report-view.ui">ui/review/report-view.ui</file>
     <file alias="desk-view.ui">ui/review/desk-view.ui</file>

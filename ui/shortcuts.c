@@ -99,6 +99,8 @@ static const Shortcut shortcuts[] = {
     {N_("Confusion table"), "inspect.view::confusion", "c"},
     {N_("Evaluation of all runs"), "inspect.view::evaluation", "e"},
     {N_("Real frames"), "inspect.view::real", "v"},
+    {N_("Depth and place"), "inspect.view::navigation", "h"},
+    {N_("Train the depth network"), "sight.train", "<Control>b"},
     {N_("Pseudo-labels"), "inspect.view::clean", "u"},
     {N_("Previous pseudo-label"), "clean.step(-1)", "Left"},
     {N_("Next pseudo-label"), "clean.step(1)", "Right"},

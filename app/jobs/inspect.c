@@ -1,6 +1,7 @@
 #include "app/jobs/inspect.h"
 
 #include "app/jobs/job-private.h"
+#include "app/navigate/view.h"
 
 /* The newest model, and the checkpoints that a run keeps. */
 enum { MOST_LOADED = 4 };
@@ -88,10 +89,17 @@ static gboolean translate(VsJob *job, Look *look, VsTranslations *translations, 
             return FALSE;
     }
     result->identity = g_strdup(vs_translations_identity(translations));
-    result->image = vs_translations_read(translations, request->frame, input, error);
+
+    const VsBox view = request->in_view && !vs_translations_are_imported(translations)
+                           ? request->frame->view
+                           : (VsBox){0, 0, input->width, input->height};
+    const gboolean whole = view.width == input->width && view.height == input->height;
+
+    result->image = whole ? vs_translations_read(translations, request->frame, input, error)
+                          : vs_translate_view(translations, input, view, error);
     if (!result->image || !vs_translations_can_clean(translations))
         return result->image != NULL;
-    result->cleaned = vs_translations_clean(translations, input, error);
+    result->cleaned = vs_clean_in_view(translations, input, view, error);
     return result->cleaned != NULL;
 }
 

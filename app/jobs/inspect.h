@@ -21,6 +21,7 @@ typedef struct {
     VsDomainKind domain;       /* its own: a run that translates the other one fails */
     VsImage *source;           /* its picture */
     VsCorruptions corruptions; /* are done to that first */
+    gboolean in_view; /* a model gets only the field of view, as for `locate` and `evaluate` */
 } VsInspectRequest;
 
 /* Cancel a job whose frame is no longer wanted: if its turn has not come, it costs nothing. */

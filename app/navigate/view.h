@@ -7,6 +7,9 @@
  * another tool's. */
 VsImage *vs_translate_view(VsTranslations *translations, const VsImage *image, VsBox view,
                            GError **error);
+/* The same with vs_translations_clean(). */
+VsImage *vs_clean_in_view(VsTranslations *translations, const VsImage *image, VsBox view,
+                          GError **error);
 /* The same part of a picture of another size. */
 VsBox vs_box_rescaled(VsBox box, VsSize from, VsSize to);
 

@@ -41,7 +41,7 @@ foreach name : ui_tests + (doubles.has_key('host') ? ['gpu'] : [])
       dependencies: [
         driver_dep,
         test_support_dep,
-        name in ['evaluation', 'queue'] ? stand_ins_dep : [],
+        name in ['evaluation', 'queue', 'virtual'] ? stand_ins_dep : [],
         name in ['annotate', 'overlay'] ? painted_dep : [],
         name == 'gpu' ? cuda_headers_dep : [],
       ],

@@ -161,6 +161,8 @@ static void test_to_virtual(void)
     vs_ui_open(project);
     vs_ui_press("<Alt>3");
     check_screen("Cleaned");
+    vs_ui_press("h");
+    check_screen("Train Depth Network");
     vs_ui_press("u");
     check_screen("clean frames");
     vs_ui_close();

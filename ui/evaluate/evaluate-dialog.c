@@ -140,17 +140,39 @@ static void list_classes(VsEvaluateDialog *self, const VsProjectSnapshot *snapsh
     }
 }
 
+/* That of the selected run if it can be evaluated, or else of the first that can. */
+static VsDomainKind source_in_view(VsStudy *study)
+{
+    GListModel *runs = G_LIST_MODEL(vs_study_runs(study));
+    for (guint i = 0;
+         !vs_run_item_usable(vs_study_selected_run(study)) && i < g_list_model_get_n_items(runs);
+         i++) {
+        g_autoptr(VsRunItem) item = g_list_model_get_item(runs, i);
+        if (vs_run_item_usable(item))
+            return vs_run_item_source(item);
+    }
+    return vs_run_item_source(vs_study_selected_run(study));
+}
+
 void vs_evaluate_dialog_ask(GtkWidget *parent, VsStudy *study, VsEvaluationAsked asked)
 {
     VsEvaluateDialog *self = g_object_new(VS_TYPE_EVALUATE_DIALOG, NULL);
     GListModel *runs = G_LIST_MODEL(vs_study_runs(study));
+    const VsDomainKind source = source_in_view(study);
     self->parent = g_object_ref(parent);
     self->asked = asked;
     for (guint i = 0; i < g_list_model_get_n_items(runs); i++) {
         g_autoptr(VsRunItem) item = g_list_model_get_item(runs, i);
-        if (vs_run_item_usable(item))
+        if (vs_run_item_source(item) != source)
+            adw_preferences_group_set_description(
+                self->runs, _("For the runs of the other direction, select one of them first."));
+        else if (vs_run_item_usable(item))
             add_run(self, item);
     }
+    gtk_widget_set_visible(GTK_WIDGET(self->paper_row), source == VS_SYNTHETIC);
+    gtk_widget_set_visible(GTK_WIDGET(self->downstream_row), source == VS_SYNTHETIC);
+    if (source == VS_REAL)
+        g_object_set(self->baseline_row, "title", _("_Untranslated Frames"), NULL);
     list_classes(self, vs_study_snapshot(study));
     check(self);
     adw_dialog_present(ADW_DIALOG(self), parent);

@@ -105,9 +105,14 @@ static void on_checked(gpointer owner, VsJob *job)
     else if (!g_error_matches(error, VS_EVALUATION_ERROR, VS_EVALUATION_ERROR_MISSING))
         show_status(self, _("The Evaluation Is Out of Date"), error->message);
     else if (has_usable_run(self->study))
-        show_status(self, _("Not Evaluated Yet"),
-                    _("Evaluating puts runs side by side: whether their labels hold, how real "
-                      "they look, and what they are worth for training."));
+        show_status(
+            self, _("Not Evaluated Yet"),
+            vs_run_item_source(vs_study_selected_run(self->study)) == VS_REAL
+                ? _("Evaluating puts runs side by side: how virtual they look, and how well "
+                    "depth and position can be read from them. It first trains the depth "
+                    "network, if the project can have one and has none.")
+                : _("Evaluating puts runs side by side: whether their labels hold, how real "
+                    "they look, and what they are worth for training."));
     else
         show_status(self, _("Nothing to Evaluate Yet"), vs_run_item_lack(NULL));
 }

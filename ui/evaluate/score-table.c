@@ -1,5 +1,7 @@
 #include "ui/evaluate/score-table.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "ui/widgets.h"
 
 enum { PART_INDENT = 18 };
@@ -75,7 +77,11 @@ GtkWidget *vs_score_table_widget_new(const VsScoreTable *table)
     GtkBox *box = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 6));
     gtk_box_append(box, vs_paragraph_new(table->title, "title-4"));
     if (table->protocol) {
-        gtk_box_append(box, figures_new(table));
+        GtkWidget *figures = figures_new(table);
+        gtk_box_append(box, table->is_detail
+                                ? g_object_new(GTK_TYPE_EXPANDER, "label", _("All Figures"),
+                                               "child", figures, NULL)
+                                : figures);
         gtk_box_append(box, vs_paragraph_new(table->protocol, "dim-label"));
     } else {
         gtk_box_append(box, vs_paragraph_new(table->missing, "warning"));

@@ -4,7 +4,7 @@
 
 #include "app/datasets/paths.h"
 #include "app/project/run-frames.h"
-#define VS_SPLAT_RECORD "splat.json"
+#include "app/project/run-places.h"
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/image-file.h"
@@ -74,7 +74,7 @@ static void on_read(gpointer owner, gpointer request, const GError *error)
         paths[VIRTUAL]
             ? _("%s · %u of %u pseudo-labels: the virtual scene in the look of the real frames, "
                 "without their artifacts")
-            : _("%s · %u of %u clean frames, which the run was given in place of pseudo-labels"),
+            : _("%s · %u of %u clean frames, which the run was given"),
         vs_file_label(vs_path_name(paths[CLEAN])), (guint)reading->index + 1,
         reading->paths->len / N_SIDES);
     vs_compare_view_set_titles(self->view, paired ? _("Virtual") : title, paired ? title : NULL);
@@ -108,10 +108,13 @@ typedef struct {
     GPtrArray *paths;
 } Listing;
 
-static gboolean is_pseudo_label(const VsFrame *frame)
+/* Only the project's own are known to be named after its virtual frames. */
+static gboolean is_pseudo_label(const VsFrame *frame, const char *project)
 {
-    g_autofree char *record = g_canonicalize_filename("../../" VS_SPLAT_RECORD, frame->image_path);
-    return g_file_test(record, G_FILE_TEST_EXISTS);
+    g_autofree char *store = g_build_filename(project, VS_PSEUDO_LABELS, NULL);
+    g_autofree char *folder = vs_path_real(store);
+    g_autofree char *image = vs_path_real(frame->image_path);
+    return vs_path_is_within(image, folder);
 }
 
 static gboolean list_files(gpointer request, GError **error)
@@ -127,7 +130,8 @@ static gboolean list_files(gpointer request, GError **error)
 
     const GPtrArray *renders = listing->snapshot->domains[VS_SYNTHETIC].frames;
     g_autoptr(GHashTable) by_file = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = is_pseudo_label(clean->pdata[0]) ? 0 : renders->len; i < renders->len; i++) {
+    const gboolean paired = is_pseudo_label(clean->pdata[0], listing->project);
+    for (guint i = 0; paired && i < renders->len; i++) {
         const VsFrame *render = renders->pdata[i];
         g_hash_table_insert(by_file, g_strconcat(render->name, ".png", NULL), render->image_path);
     }

@@ -26,6 +26,7 @@ struct _VsFrameFeed {
     VsDomainKind source;
     int step;
     VsCorruptions corruptions;
+    gboolean in_view;
     VsBasis *basis;
     VsScores *scores;
     Entry *entries[N_PLACES];
@@ -184,7 +185,8 @@ static void start_translating(Entry *entry)
                                 .frame = entry->item->frame,
                                 .domain = entry->item->domain,
                                 .source = entry->fed.layers.image,
-                                .corruptions = feed->corruptions};
+                                .corruptions = feed->corruptions,
+                                .in_view = feed->in_view};
     vs_job_slot_start(&entry->translating, vs_inspect_job_new(feed->inspector, request),
                       on_translated, entry);
 }
@@ -275,11 +277,13 @@ static void translate_again(Entry *entry, gboolean keeps_picture)
     entry->translated = FALSE;
 }
 
-void vs_frame_feed_set_corruptions(VsFrameFeed *self, const VsCorruptions *corruptions)
+void vs_frame_feed_set_input(VsFrameFeed *self, const VsCorruptions *corruptions, gboolean in_view)
 {
-    if (memcmp(&self->corruptions, corruptions, sizeof *corruptions) == 0)
+    if (memcmp(&self->corruptions, corruptions, sizeof *corruptions) == 0 &&
+        self->in_view == in_view)
         return;
     self->corruptions = *corruptions;
+    self->in_view = in_view;
     for (int place = 0; place < N_PLACES; place++)
         if (self->entries[place])
             translate_again(self->entries[place], place == SHOWN);

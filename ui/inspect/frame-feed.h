@@ -28,8 +28,8 @@ VsFrameFeed *vs_frame_feed_new(VsEngine *engine);
 /* `identity` is that of the newest translations, or NULL while it is unknown. */
 void vs_frame_feed_set_run(VsFrameFeed *self, const char *run_folder, VsDomainKind source, int step,
                            const char *identity);
-/* They are done to each frame before it is translated. */
-void vs_frame_feed_set_corruptions(VsFrameFeed *self, const VsCorruptions *corruptions);
+/* What the model gets of each frame, as in VsInspectRequest. */
+void vs_frame_feed_set_input(VsFrameFeed *self, const VsCorruptions *corruptions, gboolean in_view);
 /* Either may be NULL. */
 void vs_frame_feed_set_scores(VsFrameFeed *self, VsBasis *basis, VsScores *scores);
 /* Shows the VsFrameItem at `position`, if there is one. */

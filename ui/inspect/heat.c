@@ -25,6 +25,16 @@ GdkRGBA vs_heat_color(float level)
     return (GdkRGBA){channels[0], channels[1], channels[2], 1};
 }
 
+guint32 vs_heat_pixel(float level, float opacity)
+{
+    GdkRGBA color = vs_heat_color(level);
+    const float parts[] = {1, color.red, color.green, color.blue};
+    guint32 pixel = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        pixel = pixel << 8 | (guint32)lroundf(parts[i] * opacity * 255);
+    return pixel;
+}
+
 void vs_heat_draw_scale(cairo_t *cr, VsSize size, float threshold)
 {
     for (int x = 0; x < size.width; x++) {
@@ -40,12 +50,8 @@ void vs_heat_draw_scale(cairo_t *cr, VsSize size, float threshold)
 static GdkTexture *render_colors(const guint8 *levels, VsSize size, guint8 lowest, float opacity)
 {
     guint32 palette[256] = {0};
-    for (int level = lowest; level < 256; level++) {
-        GdkRGBA color = vs_heat_color((float)level / 255);
-        const float parts[] = {1, color.red, color.green, color.blue};
-        for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-            palette[level] = palette[level] << 8 | (guint32)lroundf(parts[i] * opacity * 255);
-    }
+    for (int level = lowest; level < 256; level++)
+        palette[level] = vs_heat_pixel((float)level / 255, opacity);
     gsize count = (gsize)size.width * size.height;
     guint32 *pixels = g_new(guint32, count);
     for (gsize i = 0; i < count; i++)
@@ -95,11 +101,16 @@ static gboolean is_at_edge(const guint16 *owner, int x, int y, VsSize size, int 
 /* White with a dark rim inside it, to show on glare as on shadow. */
 static GdkTexture *render_outlines(const guint16 *owners, VsSize size)
 {
-    guint32 *pixels = g_new0(guint32, (gsize)size.width * size.height);
-    for (int y = 0, i = 0; y < size.height; y++)
-        for (int x = 0; x < size.width; x++, i++)
-            if (owners[i] && is_at_edge(owners + i, x, y, size, 3))
-                pixels[i] = is_at_edge(owners + i, x, y, size, 2) ? LINE : RIM;
+    const gsize count = (gsize)size.width * size.height;
+    guint32 *pixels = g_new0(guint32, count);
+    for (gsize i = 0; i < count; i++) {
+        if (!owners[i])
+            continue;
+        const int x = (int)i % size.width;
+        const int y = (int)i / size.width;
+        if (is_at_edge(owners + i, x, y, size, 3))
+            pixels[i] = is_at_edge(owners + i, x, y, size, 2) ? LINE : RIM;
+    }
     return vs_texture_take_pixels(pixels, size);
 }
 

@@ -10,6 +10,8 @@ enum { VS_NUMBERED_REGIONS = 9 };
 /* Viridis, which keeps its order under every kind of colour blindness and has no red to be lost on
  * tissue. `level` is from 0 to 1. */
 GdkRGBA vs_heat_color(float level);
+/* The same for vs_texture_take_pixels(). */
+guint32 vs_heat_pixel(float level, float opacity);
 /* All the colours from left to right, faint below the threshold. */
 void vs_heat_draw_scale(cairo_t *cr, VsSize size, float threshold);
 

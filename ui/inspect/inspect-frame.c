@@ -108,8 +108,24 @@ static gboolean find_subject(VsInspectPage *self, const VsFedFrame *fed, VsSubje
     return run ? fed->translated != NULL : fed->layers.item->domain == VS_REAL;
 }
 
+void vs_inspect_page_show_sight(VsInspectPage *self)
+{
+    if (!navigates(self) || !vs_frame_feed_get(self->feed))
+        return;
+    const VsFedSight *fed = vs_sight_feed_get(self->sights);
+    vs_sight_row_show(self->sight_row, fed);
+    vs_sight_panel_show(self->sight_panel, fed, vs_sight_feed_activity(self->sights));
+}
+
+static const VsFedFrame *if_navigated(VsInspectPage *self, const VsFedFrame *fed)
+{
+    return navigates(self) && fed && fed->layers.item->domain == VS_REAL ? fed : NULL;
+}
+
 void vs_inspect_page_look_ahead(VsInspectPage *self)
 {
+    vs_sight_feed_want(self->sights, if_navigated(self, vs_frame_feed_get(self->feed)),
+                       if_navigated(self, vs_frame_feed_peek(self->feed, 1)));
     for (int way = 1; self->editing && way >= -1; way -= 2) {
         const VsFedFrame *fed = vs_frame_feed_peek(self->feed, way);
         VsSubject subject;
@@ -197,4 +213,5 @@ void vs_inspect_page_show_frame(VsInspectPage *self)
         show_heat(self, fed);
     if (fed && !sheet)
         show_pictures(self, fed);
+    vs_inspect_page_show_sight(self);
 }

@@ -15,6 +15,8 @@
 #include "ui/inspect/overlay-controls.h"
 #include "ui/inspect/region-list.h"
 #include "ui/inspect/scoring-box.h"
+#include "ui/navigate/sight-panel.h"
+#include "ui/navigate/sight-row.h"
 
 enum { PROP_LAYOUT = 1, PROP_MASK, PROP_VIEW, N_PROPERTIES };
 /* Unlike those, they are no text. */
@@ -24,7 +26,9 @@ struct _VsInspectPage {
     AdwBin parent_instance;
     GtkWidget *toolbar, *evaluation, *content, *pictures, *filter_button;
     GtkWidget *run_box, *layouts, *edit_button, *controls_bin, *scoring_bin, *checkpoints_bin;
-    GtkWidget *unlabelled_button, *clean_button, *play_button;
+    GtkWidget *unlabelled_button, *clean_button, *navigation_button, *play_button;
+    VsSightRow *sight_row;
+    VsSightPanel *sight_panel;
     VsCleanView *clean;
     VsCorruptionBar *corruptions;
     GtkDropDown *run_chooser;
@@ -46,6 +50,7 @@ struct _VsInspectPage {
     VsStudy *study; /* NULL once it is being disposed */
     VsScoreWatch *watch;
     VsFrameFeed *feed;
+    VsSightFeed *sights;
     char *choices[N_PROPERTIES];
     GPtrArray *filter;   /* the frames of the chosen cell, or NULL */
     gboolean heat_drawn; /* for the frame, the maps and the controls as they are */
@@ -72,11 +77,16 @@ static inline gboolean shows_real(VsInspectPage *self)
     return has_chosen(self, PROP_VIEW, "real");
 }
 
-/* None while real frames are shown. */
+static inline gboolean navigates(VsInspectPage *self)
+{
+    return has_chosen(self, PROP_VIEW, "navigation");
+}
+
+/* None while real frames are shown, or pictures of the field of view alone. */
 static inline const VsRunScores *run_scores(VsInspectPage *self)
 {
     static const VsRunScores none;
-    return shows_real(self) ? &none : vs_score_watch_get(self->watch);
+    return shows_real(self) || navigates(self) ? &none : vs_score_watch_get(self->watch);
 }
 
 static inline int shown_step(VsInspectPage *self)
@@ -99,5 +109,7 @@ static inline VsRunSnapshot *usable_run(VsInspectPage *self)
 
 /* Shows what there is so far of the selected frame, or has the editor open it. */
 void vs_inspect_page_show_frame(VsInspectPage *self);
-/* Has the editor get the frames on either side ready. */
+/* The same for its depth and place. */
+void vs_inspect_page_show_sight(VsInspectPage *self);
+/* Gets the frames on either side ready for the editor, and the next one's depth and place. */
 void vs_inspect_page_look_ahead(VsInspectPage *self);

@@ -33,9 +33,10 @@ static void feed_run(VsInspectPage *self)
     const VsRunSnapshot *run = usable_run(self);
     const VsBasis *basis = run_scores(self)->basis;
     int step = shown_step(self);
-    vs_frame_feed_set_corruptions(self->feed, can_corrupt(self)
-                                                  ? vs_corruption_bar_get(self->corruptions)
-                                                  : &(VsCorruptions){0});
+    vs_frame_feed_set_input(self->feed,
+                            can_corrupt(self) ? vs_corruption_bar_get(self->corruptions)
+                                              : &(VsCorruptions){0},
+                            navigates(self) && run_source(self) == VS_REAL);
     vs_frame_feed_set_run(self->feed, run ? run->folder : NULL, run_source(self), step,
                           basis ? basis->parts[VS_BASIS_TRANSLATIONS] : NULL);
 }
@@ -76,8 +77,9 @@ static void on_scores_changed(VsInspectPage *self)
     gtk_widget_set_visible(self->controls_bin, found->scores && !self->editing);
     g_clear_pointer(&self->filter, g_ptr_array_unref);
     vs_overlay_controls_set_scores(self->controls, found->scores);
-    vs_checkpoint_bar_set_steps(self->checkpoints, found->steps, run ? run->steps_done : 0,
-                                run ? run->measured->monitor->best_step : 0);
+    vs_checkpoint_bar_set_steps(
+        self->checkpoints, navigates(self) ? vs_score_watch_get(self->watch)->steps : found->steps,
+        run ? run->steps_done : 0, run ? run->measured->monitor->best_step : 0);
     feed_run(self);
     vs_frame_feed_set_scores(self->feed, found->basis, found->scores);
     list_frames(self);
@@ -114,10 +116,10 @@ static void show_editing(VsInspectPage *self)
     gboolean real = shows_real(self), editing = self->editing;
     gtk_widget_set_visible(GTK_WIDGET(self->editor), editing);
     gtk_widget_set_visible(GTK_WIDGET(self->panel), editing);
-    gtk_widget_set_visible(GTK_WIDGET(self->class_bar), !editing);
+    gtk_widget_set_visible(GTK_WIDGET(self->class_bar), !editing && !navigates(self));
     gtk_widget_set_visible(GTK_WIDGET(self->real_box), real && !editing);
     gtk_widget_set_visible(self->layouts, !real && !editing);
-    gtk_widget_set_visible(self->scoring_bin, !real && !editing);
+    gtk_widget_set_visible(self->scoring_bin, !real && !editing && !navigates(self));
     gtk_widget_set_visible(self->checkpoints_bin, !real && !editing);
     gtk_widget_set_visible(self->controls_bin, run_scores(self)->scores && !editing);
     gtk_button_set_label(GTK_BUTTON(self->edit_button),
@@ -149,7 +151,7 @@ static gboolean play_on(gpointer data)
     VsInspectPage *self = data;
     if (is_at_end(self))
         stop_playing(self);
-    else if (vs_frame_feed_has_next(self->feed))
+    else if (vs_frame_feed_has_next(self->feed) && vs_sight_feed_has_next(self->sights))
         vs_filmstrip_step(self->filmstrip, 1);
     return G_SOURCE_CONTINUE;
 }
@@ -170,14 +172,28 @@ static void set_playing(VsInspectPage *self, gboolean playing)
 static gboolean offer_clean_view(VsInspectPage *self, VsRunItem *item)
 {
     const VsRunSnapshot *run = vs_run_item_trained(item);
-    gboolean offered = run && vs_settings_uses(run->settings, "stages") &&
-                       !g_str_equal(vs_settings_text(run->settings, "stages"), "global");
+    gboolean offered = run && vs_settings_need_clean_frames(run->settings);
     gboolean shown = offered && has_chosen(self, PROP_VIEW, "clean");
     gtk_widget_set_visible(self->clean_button, offered);
     gtk_widget_set_visible(GTK_WIDGET(self->clean), shown);
     if (shown)
         vs_clean_view_show(self->clean, self->study, run);
     return shown;
+}
+
+static gboolean offer_navigation(VsInspectPage *self, VsRunItem *item)
+{
+    gboolean offered = item && vs_run_item_source(item) == VS_REAL;
+    gboolean shown = offered && navigates(self);
+    gtk_widget_set_visible(self->navigation_button, offered);
+    gtk_widget_set_visible(GTK_WIDGET(self->sight_row), shown);
+    gtk_widget_set_visible(GTK_WIDGET(self->sight_panel), shown);
+    return shown;
+}
+
+static void on_depth_trained(VsInspectPage *self)
+{
+    vs_sight_feed_renew(self->sights);
 }
 
 static void refresh(GtkWidget *page)
@@ -188,13 +204,14 @@ static void refresh(GtkWidget *page)
     gboolean has_real = vs_study_snapshot(self->study)->domains[VS_REAL].frames->len > 0;
     gboolean ready = real ? has_real : usable_run(self) != NULL;
     gboolean clean = offer_clean_view(self, item);
-    if (!clean && has_chosen(self, PROP_VIEW, "clean")) {
+    gboolean navigation = offer_navigation(self, item);
+    if (clean != has_chosen(self, PROP_VIEW, "clean") || navigation != navigates(self)) {
         g_object_set(self, "view", "pictures", NULL);
         return;
     }
     gboolean evaluating = item && has_chosen(self, PROP_VIEW, "evaluation");
     gboolean framed = ready && !evaluating && !clean;
-    gboolean pictures = real || has_chosen(self, PROP_VIEW, "pictures");
+    gboolean pictures = real || navigation || has_chosen(self, PROP_VIEW, "pictures");
     if (!ready || !pictures)
         stop_editing(self);
     if (!ready || !pictures || self->editing)
@@ -341,6 +358,7 @@ static void vs_inspect_page_set_property(GObject *object, guint id, const GValue
 {
     VsInspectPage *self = VS_INSPECT_PAGE(object);
     gboolean was_real = shows_real(self);
+    gboolean navigated = navigates(self);
     if (id == PROP_EDITING) {
         set_editing(self, g_value_get_boolean(value));
         return;
@@ -351,7 +369,7 @@ static void vs_inspect_page_set_property(GObject *object, guint id, const GValue
     }
     g_set_str(&self->choices[id], g_value_get_string(value));
     vs_pen_set_style(vs_editor_get_pen(self->editor), self->choices[PROP_MASK]);
-    if (shows_real(self) != was_real) {
+    if (shows_real(self) != was_real || navigates(self) != navigated) {
         stop_editing(self);
         on_scores_changed(self);
     }
@@ -376,6 +394,7 @@ static void vs_inspect_page_dispose(GObject *object)
     g_clear_pointer(&self->mask_before, g_free);
     g_clear_object(&self->study);
     g_clear_object(&self->feed);
+    g_clear_object(&self->sights);
     g_clear_object(&self->watch);
     gtk_widget_dispose_template(GTK_WIDGET(self), VS_TYPE_INSPECT_PAGE);
     G_OBJECT_CLASS(vs_inspect_page_parent_class)->dispose(object);
@@ -390,7 +409,8 @@ static void bind_template(GtkWidgetClass *widget_class)
                            VS_TYPE_CLASS_BAR,        VS_TYPE_CHECKPOINT_BAR, VS_TYPE_MIXUP_TABLE,
                            VS_TYPE_OVERLAY_CONTROLS, VS_TYPE_REGION_LIST,    VS_TYPE_SCORING_BOX,
                            VS_TYPE_FILMSTRIP,        VS_TYPE_JOB_VIEW,       VS_TYPE_EDITOR,
-                           VS_TYPE_EDIT_PANEL,       VS_TYPE_REAL_BOX};
+                           VS_TYPE_EDIT_PANEL,       VS_TYPE_REAL_BOX,       VS_TYPE_SIGHT_ROW,
+                           VS_TYPE_SIGHT_PANEL};
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
         g_type_ensure(parts[i]);
     gtk_widget_class_set_template_from_resource(widget_class, VS_RESOURCE("inspect-page.ui"));
@@ -427,6 +447,10 @@ static void bind_template(GtkWidgetClass *widget_class)
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, clean_button);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, corruptions);
     gtk_widget_class_bind_template_child(widget_class, VsInspectPage, play_button);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, navigation_button);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, sight_row);
+    gtk_widget_class_bind_template_child(widget_class, VsInspectPage, sight_panel);
+    gtk_widget_class_bind_template_callback(widget_class, on_depth_trained);
     gtk_widget_class_bind_template_callback(widget_class, on_fix);
     gtk_widget_class_bind_template_callback(widget_class, stop_editing);
     gtk_widget_class_bind_template_callback(widget_class, catch_up);
@@ -483,11 +507,13 @@ GtkWidget *vs_inspect_page_new(VsStudy *study)
     VsInspectPage *self = g_object_new(VS_TYPE_INSPECT_PAGE, NULL);
     self->study = g_object_ref(study);
     self->feed = vs_frame_feed_new(vs_study_engine(study));
+    self->sights = vs_sight_feed_new(vs_study_engine(study), vs_study_folder(study));
     self->watch = vs_score_watch_new(study, GTK_WIDGET(self));
     self->session = vs_edit_session_new(vs_study_project(study));
     self->timer = g_timeout_add_seconds(CATCH_UP_SECONDS, on_tick, self);
     vs_editor_attach(self->editor, self->session, self->view);
     vs_edit_panel_attach(self->panel, self->session, study);
+    vs_sight_panel_attach(self->sight_panel, study);
     vs_real_box_follow(self->real_box, study);
     g_signal_connect_swapped(self->session, "opened", G_CALLBACK(on_opened), self);
     g_signal_connect_swapped(self->session, "changed", G_CALLBACK(on_edited), self);
@@ -497,6 +523,8 @@ GtkWidget *vs_inspect_page_new(VsStudy *study)
     g_signal_connect(self, "unmap", G_CALLBACK(stop_playing), NULL);
     g_signal_connect_swapped(self->feed, "changed", G_CALLBACK(vs_inspect_page_show_frame), self);
     g_signal_connect_swapped(self->feed, "ahead", G_CALLBACK(vs_inspect_page_look_ahead), self);
+    g_signal_connect_swapped(self->sights, "changed", G_CALLBACK(vs_inspect_page_show_sight), self);
+    g_signal_connect_swapped(self->sights, "note", G_CALLBACK(vs_show_toast), self);
     g_signal_connect_swapped(self->watch, "changed", G_CALLBACK(on_scores_changed), self);
     vs_scoring_box_follow(self->scoring, self->watch, self->job_view);
     adw_bin_set_child(ADW_BIN(self->evaluation), vs_evaluation_view_new(study));

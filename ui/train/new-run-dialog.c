@@ -143,8 +143,7 @@ static gboolean has_poses(const VsProjectSnapshot *snapshot)
 /* Shows the row only where the run would use it. */
 static gboolean check_clean_frames(VsNewRunDialog *self, const VsSettings *settings, GError **error)
 {
-    gboolean used = !self->forks && vs_settings_uses(settings, "stages") &&
-                    !g_str_equal(vs_settings_text(settings, "stages"), "global");
+    gboolean used = !self->forks && vs_settings_need_clean_frames(settings);
     gtk_widget_set_visible(GTK_WIDGET(self->clean_row), used);
     return !used || vs_folder_row_get_path(self->clean_row) ||
            has_poses(vs_study_snapshot(self->study)) ||
@@ -474,7 +473,10 @@ AdwDialog *vs_new_run_dialog_new(VsStudy *study)
     VsNewRunDialog *self = g_object_new(VS_TYPE_NEW_RUN_DIALOG, NULL);
     g_autofree char *warning = vs_class_balance_warning(vs_study_snapshot(study));
     vs_label_show(self->balance_warning, warning);
-    return begin(self, study, NULL);
+    begin(self, study, NULL);
+    adw_combo_row_set_selected(self->direction_row,
+                               vs_run_item_source(vs_study_selected_run(study)));
+    return ADW_DIALOG(self);
 }
 
 AdwDialog *vs_fork_dialog_new(VsStudy *study, VsForkStart start)

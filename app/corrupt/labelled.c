@@ -70,6 +70,7 @@ gboolean vs_labelled_add(VsLabelled *labelled, guint index, GError **error)
     *item = (VsExportItem){.frame = frame,
                            .name = frame->name,
                            .group = frame->group,
+                           .real = TRUE, /* or its labels would be marked as synthetic */
                            .has_label = frame->mask_path != NULL,
                            .has_depth = frame->depth_path != NULL};
     return (!item->has_label || write_mask(&labelled->writer, item, error)) &&

@@ -37,7 +37,7 @@ def verisim(*words: object) -> dict:
     """Runs a command that must succeed, and gives its answer."""
     done = subprocess.run(
         [PROGRAM, *map(str, words), "--json"],
-        env=os.environ | {"OMP_NUM_THREADS": "1", "HF_HUB_OFFLINE": "1"},
+        env=os.environ | {"OMP_NUM_THREADS": "1"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

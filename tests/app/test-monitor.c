@@ -333,10 +333,11 @@ static void test_negative(void)
 static void test_discriminator_wins(void)
 {
     make_study();
-    warning_in(VERISIM(START("a", "--steps", "400", "--method", "fastcut", "--set",
-                             "lambda_gan=0.001", "--set", "discriminator_rate=20", "--json")),
+    /* Long enough for the error to end at a quarter of the limit, whatever the rounding. */
+    warning_in(VERISIM(START("a", "--steps", "700", "--method", "fastcut", "--set",
+                             "lambda_gan=0.001", "--set", "discriminator_rate=10", "--json")),
                "discriminator_won", "lambda_gan", "raise");
-    assert_over(VERISIM(RESUME("a", "--steps", "700", "--set", "lambda_gan=100", "--set",
+    assert_over(VERISIM(RESUME("a", "--steps", "1000", "--set", "lambda_gan=100", "--set",
                                "learning_rate=0.002", "--json")),
                 "discriminator_won", "no longer winning");
 }

@@ -34,7 +34,7 @@ static int plan_stages(const VsRecipe *recipe, Stage *stages)
 
     if (clean.pixels)
         stages[count++] = (Stage){.names = &local, .from = noisy, .to = clean};
-    if (!g_str_equal(vs_settings_text(recipe->settings, "stages"), "local"))
+    if (!clean.pixels || !g_str_equal(vs_settings_text(recipe->settings, "stages"), "local"))
         stages[count++] =
             (Stage){.names = &global, .from = clean.pixels ? clean : noisy, .to = virtual};
     for (int i = 0; i < count; i++) {

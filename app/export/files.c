@@ -5,9 +5,6 @@
 #include "engine/media/image-file.h"
 #include "engine/media/jpeg-write.h"
 
-/* For metadata, so not translated. */
-#define PATIENT_NOTICE "Translated from a recording of a patient: treat it as patient data"
-
 gboolean vs_export_make_folder(const VsExportWriter *writer, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(writer->folder, name, NULL);
@@ -45,16 +42,13 @@ gboolean vs_export_write_raster(const VsExportWriter *writer, const VsExportItem
 static GBytes *encode_image(const VsExportItem *item, const VsImage *image, gboolean as_jpeg,
                             GError **error)
 {
-    static const char *const of_patient[] = {"Warning", PATIENT_NOTICE, NULL};
     const VsRaster raster = vs_image_as_raster(image);
 
     if (!item->translated)
         return as_jpeg ? vs_jpeg_encode(image, NULL, error) : vs_png_encode(&raster, error);
     if (as_jpeg)
-        return vs_jpeg_encode(
-            image, item->real ? VS_SYNTHETIC_NOTICE ". " PATIENT_NOTICE : VS_SYNTHETIC_NOTICE,
-            error);
-    return vs_png_encode_synthetic(&raster, item->real ? of_patient : NULL, error);
+        return vs_jpeg_encode(image, VS_TRANSLATION_COMMENT(item->real), error);
+    return vs_png_encode_synthetic(&raster, vs_translation_text(item->real), error);
 }
 
 gboolean vs_export_write_image(const VsExportWriter *writer, const VsExportItem *item,

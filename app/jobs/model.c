@@ -8,6 +8,7 @@
 #include "engine/base/error.h"
 #include "engine/base/file.h"
 #include "engine/media/weights.h"
+#include "engine/nets/model-file.h"
 #include "engine/train/rewind.h"
 #include "engine/translate/translator.h"
 
@@ -18,6 +19,7 @@ struct VsModel {
     const VsBackendInfo *backend;
     VsTranslator *translator;
     char *stamp;
+    gboolean reads_patients;
 };
 
 typedef struct {
@@ -43,6 +45,7 @@ static VsModel *model_new(VsEngine *engine, const VsTensorSet *weights, gboolean
     Loading loading = {model, weights, native};
 
     model->engine = g_object_ref(engine);
+    model->reads_patients = vs_model_is_to_virtual(weights);
     if (!vs_engine_run(engine, NULL, load, &loading, error))
         return NULL;
     return g_steal_pointer(&model);
@@ -192,6 +195,11 @@ static VsImage *pass_through(VsModel *model, VsTranslator *translator, const VsI
 VsImage *vs_model_translate(VsModel *model, const VsImage *image, GError **error)
 {
     return pass_through(model, model->translator, image, error);
+}
+
+gboolean vs_model_reads_patients(const VsModel *model)
+{
+    return model->reads_patients;
 }
 
 gboolean vs_model_cleans(const VsModel *model)

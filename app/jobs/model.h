@@ -27,6 +27,8 @@ gboolean vs_model_is_current(const VsModel *model, const char *path);
 guint vs_model_threads(const VsModel *model);
 /* Several threads may call it at once. */
 VsImage *vs_model_translate(VsModel *model, const VsImage *image, GError **error);
+/* Whether it was trained to translate real frames. */
+gboolean vs_model_reads_patients(const VsModel *model);
 /* Whether it has two stages, of which the first removes artifacts. */
 gboolean vs_model_cleans(const VsModel *model);
 /* That stage's picture. */

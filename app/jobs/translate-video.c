@@ -127,7 +127,9 @@ static gboolean translate_frame(G_GNUC_UNUSED guint index, gpointer data, GError
     g_autofree char *path = frame_path(translation->out, frame.pick->clip, frame.number);
 
     return vs_file_make_folder(translation->out, error) &&
-           vs_image_write_synthetic(result, NULL, path, error);
+           vs_image_write_synthetic(
+               result, vs_translation_text(vs_model_reads_patients(translation->model)), path,
+               error);
 }
 
 static gboolean check_absent(const char *path, GError **error)
@@ -159,7 +161,8 @@ static gboolean check_folder(VsJob *job, const VsFramePlan *plan, const char *ou
     return vs_announce_frames(job, plan, out, error);
 }
 
-static VsVideoWriter *open_video(const VsFramePlan *plan, const char *out, GError **error)
+static VsVideoWriter *open_video(const VsModel *model, const VsFramePlan *plan, const char *out,
+                                 GError **error)
 {
     const VsPick *pick = &g_array_index(plan->picks, VsPick, 0);
 
@@ -176,7 +179,8 @@ static VsVideoWriter *open_video(const VsFramePlan *plan, const char *out, GErro
     double seconds = end_of(plan->selection, pick, plan->frames - 1) - time_of(pick, 0);
 
     return vs_video_writer_new(out, (VsSize){pick->box.width, pick->box.height},
-                               plan->frames / seconds, error);
+                               plan->frames / seconds,
+                               VS_TRANSLATION_COMMENT(vs_model_reads_patients(model)), error);
 }
 
 gboolean vs_translate_frames(VsJob *job, VsModel *model, VsFramePlan *plan, const char *out,
@@ -184,7 +188,7 @@ gboolean vs_translate_frames(VsJob *job, VsModel *model, VsFramePlan *plan, cons
 {
     g_autoptr(VsVideoWriter) writer = NULL;
 
-    if (vs_out_is_video(out) ? !(writer = open_video(plan, out, error))
+    if (vs_out_is_video(out) ? !(writer = open_video(model, plan, out, error))
                              : !check_folder(job, plan, out, error))
         return FALSE;
     if (writer)

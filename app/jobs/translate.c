@@ -39,7 +39,8 @@ static gboolean translate_frame(guint index, gpointer data, GError **error)
     if (!result)
         vs_file_blame(frame->image_path, error);
     return result && vs_file_make_folder(batch->out, error) &&
-           vs_image_write_synthetic(result, NULL, path, error);
+           vs_image_write_synthetic(
+               result, vs_translation_text(vs_model_reads_patients(batch->model)), path, error);
 }
 
 /* A doubt about a video skips nothing. */

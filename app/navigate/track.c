@@ -32,7 +32,7 @@ static gboolean write_depth(const VsPlanes *depth, VsBox view, VsSize size, cons
             vs_raster_put(
                 &raster, ((view.y + y) * size.width) + view.x + x,
                 (guint32)lrintf(depth->values[(y * view.width) + x] * DEPTH_STEPS_PER_MM));
-    return vs_raster_write_synthetic(&raster, NULL, path, error);
+    return vs_raster_write_synthetic(&raster, vs_translation_text(TRUE), path, error);
 }
 
 gboolean vs_track_write_frame(const char *folder, const char *name, const VsImage *image,
@@ -40,7 +40,8 @@ gboolean vs_track_write_frame(const char *folder, const char *name, const VsImag
 {
     g_autofree char *image_path = prepare_path(folder, "images", name, error);
 
-    if (!image_path || !vs_image_write_synthetic(image, NULL, image_path, error))
+    if (!image_path ||
+        !vs_image_write_synthetic(image, vs_translation_text(TRUE), image_path, error))
         return FALSE;
 
     g_autofree char *depth_path = depth ? prepare_path(folder, "depth", name, error) : NULL;

@@ -87,6 +87,13 @@ gboolean vs_image_write(const VsImage *image, const char *path, GError **error)
     return vs_raster_write(&raster, path, error);
 }
 
+const char *const *vs_translation_text(gboolean of_patient)
+{
+    static const char *const warning[] = {"Warning", VS_PATIENT_NOTICE, NULL};
+
+    return of_patient ? warning : NULL;
+}
+
 gboolean vs_image_write_synthetic(const VsImage *image, const char *const *text, const char *path,
                                   GError **error)
 {

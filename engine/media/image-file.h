@@ -10,6 +10,10 @@ enum { VS_IMAGE_MAX_FILE_SIZE = 1 << 30 };
 
 /* For metadata, so not translated. */
 #define VS_SYNTHETIC_NOTICE "Synthetic: made by a model, and not a true recording"
+#define VS_PATIENT_NOTICE "Translated from a recording of a patient: treat it as patient data"
+/* For a format that has one comment. */
+#define VS_TRANSLATION_COMMENT(of_patient)                                                         \
+    ((of_patient) ? VS_SYNTHETIC_NOTICE ". " VS_PATIENT_NOTICE : VS_SYNTHETIC_NOTICE)
 /* A PNG's keys and values in turn. */
 #define VS_SYNTHETIC_TEXT                                                                          \
     "Software", ("Verisim " VS_VERSION), "Synthetic", "true", "Disclaimer", VS_SYNTHETIC_NOTICE
@@ -29,5 +33,7 @@ gboolean vs_image_write(const VsImage *image, const char *path, GError **error);
  * key, value, ..., NULL. Keys are ASCII, and values UTF-8. */
 gboolean vs_image_write_synthetic(const VsImage *image, const char *const *text, const char *path,
                                   GError **error);
+/* The `text` for a translation, which may be NULL. */
+const char *const *vs_translation_text(gboolean of_patient);
 /* A 16-bit grey PNG, such as a depth map, from packed rows. */
 gboolean vs_grey16_write(const guint16 *values, VsSize size, const char *path, GError **error);

@@ -149,7 +149,8 @@ static gboolean blame(const VsVideoWriter *writer, gboolean done, GError **error
     return done;
 }
 
-VsVideoWriter *vs_video_writer_new(const char *path, VsSize size, double rate, GError **error)
+VsVideoWriter *vs_video_writer_new(const char *path, VsSize size, double rate, const char *comment,
+                                   GError **error)
 {
     VsVideoWriter *writer = g_new0(VsVideoWriter, 1);
     g_autofree char *folder = g_path_get_dirname(path);
@@ -157,7 +158,7 @@ VsVideoWriter *vs_video_writer_new(const char *path, VsSize size, double rate, G
     writer->path = g_strdup(path);
     writer->draft = g_strdup_printf("%s/.verisim-%08x", folder, g_random_int());
     if (load(error) && vs_file_make_folder(folder, error)) {
-        writer->encoder = ffmpeg->open_encoder(path, writer->draft, size, rate, error);
+        writer->encoder = ffmpeg->open_encoder(path, writer->draft, size, rate, comment, error);
         if (blame(writer, writer->encoder != NULL, error))
             return writer;
     }

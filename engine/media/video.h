@@ -51,9 +51,10 @@ typedef struct VsVideoWriter VsVideoWriter;
 
 /* Whether the name's extension is that of a video. */
 gboolean vs_name_is_video(const char *name);
-/* A silent video that is marked as synthetic. The extension chooses the format, and one that is not
- * written is VS_ERROR_INVALID_SETTING. `rate` is the usual number of frames a second. */
-VsVideoWriter *vs_video_writer_new(const char *path, VsSize size, double rate, GError **error);
+/* A silent video with `comment` in its metadata. The extension chooses the format, and one that is
+ * not written is VS_ERROR_INVALID_SETTING. `rate` is the usual number of frames a second. */
+VsVideoWriter *vs_video_writer_new(const char *path, VsSize size, double rate, const char *comment,
+                                   GError **error);
 /* Shows `image` from `start` until `end`, in seconds. */
 gboolean vs_video_write(VsVideoWriter *writer, const VsImage *image, double start, double end,
                         GError **error);

@@ -8,6 +8,8 @@
 #define VERSION_KEY "verisim_model"
 #define VERSION "1"
 #define SCALE_KEY "scale"
+#define DIRECTION_KEY "direction"
+#define TO_VIRTUAL "to-virtual"
 #define BATCH_NORM_EPSILON 1e-5F
 
 /* PyTorch keeps its fixed blur filters among the weights, and refuses a file without them. */
@@ -63,6 +65,16 @@ VsTensorSet *vs_model_export(VsStore *store, const VsBlock *block, const VsGener
     }
     describe(model, &generator->layout, scale);
     return g_steal_pointer(&model);
+}
+
+void vs_model_mark_to_virtual(VsTensorSet *model)
+{
+    vs_tensor_set_put_text(model, DIRECTION_KEY, TO_VIRTUAL);
+}
+
+gboolean vs_model_is_to_virtual(const VsTensorSet *model)
+{
+    return g_strcmp0(vs_tensor_set_text(model, DIRECTION_KEY), TO_VIRTUAL) == 0;
 }
 
 static G_GNUC_PRINTF(2, 3) const VsTensor *find(const VsTensorSet *set, const char *format, ...)
@@ -316,6 +328,8 @@ static gboolean read_state_dict(VsStateDict *dict, const VsTensorSet *model, GEr
         if (!fill_tensor(dict->tensors->tensors->pdata[i], plain, error))
             return FALSE;
     describe(dict->tensors, &layout, dict->scale);
+    if (vs_model_is_to_virtual(model))
+        vs_model_mark_to_virtual(dict->tensors);
     return TRUE;
 }
 

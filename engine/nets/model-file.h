@@ -8,6 +8,10 @@
 VsTensorSet *vs_model_export(VsStore *store, const VsBlock *block, const VsGenerator *generator,
                              VsSize scale, GError **error);
 
+/* Whether a model is of the direction to-virtual, so that all it makes comes from a patient. */
+void vs_model_mark_to_virtual(VsTensorSet *model);
+gboolean vs_model_is_to_virtual(const VsTensorSet *model);
+
 /* Reads the layout from the keys, and fills the block "G" of `store`. `scale` is zero where none is
  * recorded. Fails with VS_ERROR_BAD_INPUT. */
 gboolean vs_model_import(VsStore *store, const VsTensorSet *model, VsGenerator *generator,

@@ -223,9 +223,13 @@ gboolean vs_trainer_restore(VsTrainer *trainer, const VsTensorSet *checkpoint, g
 
 VsTensorSet *vs_trainer_model(VsTrainer *trainer, GError **error)
 {
-    return vs_model_export(
+    VsTensorSet *model = vs_model_export(
         trainer->store, vs_store_block(trainer->store, trainer->recipe->model_block),
         &trainer->recipe->generator, vs_settings_size(trainer->settings, "size"), error);
+
+    if (model && vs_settings_to_virtual(trainer->settings))
+        vs_model_mark_to_virtual(model);
+    return model;
 }
 
 VsTranslator *vs_trainer_translator(VsTrainer *trainer)

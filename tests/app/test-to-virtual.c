@@ -2,6 +2,8 @@
 #include "tests/app/runs.h"
 
 #include "engine/base/file.h"
+#include "engine/media/weights.h"
+#include "engine/nets/model-file.h"
 #include "tests/support/stand-ins.h"
 
 #define LOCAL_GLOBAL "--direction", "to-virtual", "--steps", "4"
@@ -95,6 +97,16 @@ static void test_clean_frames_count(void)
     g_assert_cmpstr(MODEL("a"), !=, MODEL("b"));
 }
 
+/* The fingerprint that a model would have with that direction in its metadata. */
+static const char *marked_to_virtual(const char *path)
+{
+    g_autoptr(VsTensorSet) model = vs_weights_read(path, NULL);
+
+    vs_model_mark_to_virtual(model);
+    g_assert_true(vs_weights_write(model, "marked.safetensors", NULL));
+    return fingerprint("marked.safetensors");
+}
+
 /* The same training as in a project whose folders were given the other way round. */
 static void test_other_methods_turn_round(void)
 {
@@ -106,8 +118,8 @@ static void test_other_methods_turn_round(void)
     TRAIN("a", CUT, "--direction", "to-virtual");
     TRAIN("b", CUT);
     SUCCEED("train", "turned", "--run", "a", TINY_SETTINGS, CUT);
-    g_assert_cmpstr(MODEL("a"), ==, fingerprint("turned/runs/a/model.safetensors"));
-    g_assert_cmpstr(MODEL("a"), !=, MODEL("b"));
+    g_assert_cmpstr(MODEL("a"), ==, marked_to_virtual("turned/runs/a/model.safetensors"));
+    g_assert_cmpstr(MODEL("a"), !=, marked_to_virtual("study/runs/b/model.safetensors"));
 }
 
 static void test_one_stage(void)

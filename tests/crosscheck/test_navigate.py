@@ -172,6 +172,8 @@ def test_locate(ward, located, read_depth):
         read_depth(ward / "made"), abs=0.006, rel=1e-4
     )
     assert 0 < near.mean() <= 1
+    for path in located.glob("*/*.png"):
+        assert "patient data" in Image.open(path).text["Warning"]
 
 
 def test_onnx(ward, read_depth):

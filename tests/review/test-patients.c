@@ -50,14 +50,6 @@ static int count_ink(const VsImage *image)
     return count;
 }
 
-static gboolean file_holds(const char *path, const char *text)
-{
-    g_autoptr(GBytes) bytes = vs_file_read(path, VS_IMAGE_MAX_FILE_SIZE, NULL);
-
-    return memmem(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), text, strlen(text)) !=
-           NULL;
-}
-
 static void assert_nameless(const char *path)
 {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);

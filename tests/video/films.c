@@ -131,6 +131,15 @@ const char *names_in(const char *folder)
     return text;
 }
 
+gboolean file_holds(const char *path, const char *text)
+{
+    g_autofree char *data = NULL;
+    gsize size = 0;
+
+    g_assert_true(g_file_get_contents(path, &data, &size, NULL));
+    return memmem(data, size, text, strlen(text)) != NULL;
+}
+
 const char *tiny_model(void)
 {
     make_study();

@@ -8,6 +8,8 @@ enum { FILM_WIDTH = 192, FILM_HEIGHT = 108, FILM_RATE = 10 };
 /* Runs it with arguments as a shell would split them, and returns its standard output. */
 const char *ffmpeg(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+gboolean file_holds(const char *path, const char *text);
+
 /* Something like tissue, with vessels and glints. Each `moment` is another view of it. */
 VsImage *tissue(VsSize size, int moment);
 /* The same with a hue that varies, as a camera sees it and a plain render lacks. */

@@ -2,15 +2,6 @@
 #include "engine/media/field-of-view.h"
 #include "tests/video/films.h"
 
-static gboolean file_holds(const char *path, const char *text)
-{
-    g_autofree char *data = NULL;
-    gsize size = 0;
-
-    g_assert_true(g_file_get_contents(path, &data, &size, NULL));
-    return memmem(data, size, text, strlen(text)) != NULL;
-}
-
 /* When each frame of any stream begins, in milliseconds. */
 static const char *times_of(const char *path)
 {
@@ -66,6 +57,28 @@ static void test_to_video(void)
     }
     FAIL(WORDS("never overwritten"), "translate", model, "film.mp4", "--out", "film.mp4");
     MISUSE(".mp4, .mov", "translate", model, "film.mp4", "--out", "a.avi");
+}
+
+/* The model tells, so that a copy of its file does too. */
+static void test_patients_are_marked(void)
+{
+    const char *const models[] = {tiny_model(), "copy.safetensors"};
+
+    TRAIN("back", "--steps", "1", "--direction", "to-virtual", "--method", "cut");
+    SUCCEED("convert", "study/runs/back", "--out", "copy.safetensors");
+    shoot("film.mkv", moving_tissue, 2, "-c:v ffv1 -pix_fmt bgr0");
+    ffmpeg("-i film.mkv -frames:v 1 one.png");
+    for (int of_patient = FALSE; of_patient <= TRUE; of_patient++) {
+        const char *model = models[of_patient];
+
+        SUCCEED("translate", model, "film.mkv", "--out", text_of("%d/frames", of_patient));
+        SUCCEED("translate", model, "film.mkv", "--out", text_of("%d/film.mp4", of_patient));
+        SUCCEED("translate", model, "one.png", "--out", text_of("%d/single", of_patient));
+        for (const char *const *out = WORDS("frames/film_000001.png", "film.mp4", "single/one.png");
+             *out; out++)
+            g_assert_cmpint(file_holds(text_of("%d/%s", of_patient, *out), "patient data"), ==,
+                            of_patient);
+    }
 }
 
 static VsImage *odd_with_drapes(int number)
@@ -145,6 +158,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     add_test("/translating/to-frames", test_to_frames);
     add_test("/translating/to-video", test_to_video);
+    add_test("/translating/patients-are-marked", test_patients_are_marked);
     add_test("/translating/out-of-body-is-black", test_out_of_body_is_black);
     add_test("/translating/renders-have-any-color", test_renders_have_any_color);
     add_test("/translating/full-disk", test_full_disk);

@@ -1,6 +1,5 @@
 #include "engine/base/error.h"
 #include "engine/media/ffmpeg/parts.h"
-#include "engine/media/image-file.h"
 
 #include <glib/gi18n-lib.h>
 #include <libavutil/imgutils.h>
@@ -93,7 +92,7 @@ static int open_codec(VsEncoder *encoder, VsSize size, double rate)
     return code;
 }
 
-static int open_file(VsEncoder *encoder, const char *draft)
+static int open_file(VsEncoder *encoder, const char *draft, const char *comment)
 {
     g_autofree char *address = g_strconcat("file:", draft, NULL);
     AVFormatContext *file = encoder->file;
@@ -103,7 +102,7 @@ static int open_file(VsEncoder *encoder, const char *draft)
         return AVERROR(ENOMEM);
     stream->time_base = encoder->codec->time_base;
     stream->avg_frame_rate = encoder->codec->framerate;
-    av_dict_set(&file->metadata, "comment", VS_SYNTHETIC_NOTICE, 0);
+    av_dict_set(&file->metadata, "comment", comment, 0);
 
     int code = avio_open(&file->pb, address, AVIO_FLAG_WRITE);
 
@@ -111,7 +110,7 @@ static int open_file(VsEncoder *encoder, const char *draft)
 }
 
 VsEncoder *vs_encoder_open(const char *name, const char *draft, VsSize size, double rate,
-                           GError **error)
+                           const char *comment, GError **error)
 {
     const AVOutputFormat *format = av_guess_format(NULL, strrchr(name, '.'), NULL);
     const AVCodec *codec = choose_codec(format, size, error);
@@ -132,7 +131,7 @@ VsEncoder *vs_encoder_open(const char *name, const char *draft, VsSize size, dou
         !encoder->packet)
         vs_fail(error, VS_ERROR_NO_MEMORY, _("Not enough memory"));
     else if (check(open_codec(encoder, size, rate), error) &&
-             check(open_file(encoder, draft), error))
+             check(open_file(encoder, draft, comment), error))
         return encoder;
     vs_encoder_close(encoder);
     return NULL;

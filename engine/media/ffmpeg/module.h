@@ -20,7 +20,7 @@ typedef struct {
 
     /* Writes to `draft` in the format that `name` asks for. */
     VsEncoder *(*open_encoder)(const char *name, const char *draft, VsSize size, double rate,
-                               GError **error);
+                               const char *comment, GError **error);
     gboolean (*encode)(VsEncoder *encoder, const VsImage *image, double start, double end,
                        GError **error);
     gboolean (*finish)(VsEncoder *encoder, GError **error);

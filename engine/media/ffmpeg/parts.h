@@ -35,7 +35,7 @@ gboolean vs_decoder_read(VsDecoder *decoder, guint number, VsRaster *raster, GEr
 void vs_decoder_close(VsDecoder *decoder);
 
 VsEncoder *vs_encoder_open(const char *name, const char *draft, VsSize size, double rate,
-                           GError **error);
+                           const char *comment, GError **error);
 gboolean vs_encoder_write(VsEncoder *encoder, const VsImage *image, double start, double end,
                           GError **error);
 gboolean vs_encoder_finish(VsEncoder *encoder, GError **error);

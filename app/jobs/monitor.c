@@ -37,6 +37,7 @@ struct VsMonitor {
     VsTracker *tracker;
     char *tracked_size; /* the training size, to which it has scaled its frames */
     VsRecentLosses losses;
+    GPtrArray *target_sketches; /* NULL until they are needed */
 };
 
 /* The tasks below run on the engine's thread. */
@@ -150,6 +151,7 @@ void vs_monitor_free(VsMonitor *monitor)
     g_clear_pointer(&monitor->tracker, vs_tracker_free);
     vs_run_monitor_free(monitor->record);
     g_free(monitor->tracked_size);
+    g_clear_pointer(&monitor->target_sketches, g_ptr_array_unref);
     g_free(monitor);
 }
 
@@ -326,6 +328,28 @@ static GPtrArray *sketch_all(const GPtrArray *images, GError **error)
     return g_steal_pointer(&sketches);
 }
 
+/* Of `count` frames, evenly spread. */
+static GPtrArray *sketch_domain(const VsDomain *domain, guint count, GError **error)
+{
+    g_autoptr(GPtrArray) sketches = g_ptr_array_new_with_free_func((GDestroyNotify)vs_planes_free);
+
+    for (guint i = 0; i < count; i++) {
+        VsTrainingFrame frame = {0};
+
+        if (!domain->load(domain->data, (guint)((guint64)domain->count * i / count), &frame, error))
+            return NULL;
+
+        g_autoptr(VsImage) image = frame.image;
+        G_GNUC_UNUSED g_autoptr(VsMask) mask = frame.mask;
+        VsPlanes *sketch = vs_sketch(image, &frame.box, error);
+
+        if (!sketch)
+            return NULL;
+        g_ptr_array_add(sketches, sketch);
+    }
+    return g_steal_pointer(&sketches);
+}
+
 static gboolean check_if_due(VsMonitor *self, int step, GError **error)
 {
     const GPtrArray *frames = self->of.preview_frames;
@@ -344,8 +368,11 @@ static gboolean check_if_due(VsMonitor *self, int step, GError **error)
 
     if (translations)
         report(self, VS_TROUBLE_NEGATIVE, vs_signs_of_negative(sources, translations), step);
-    if (translations && step >= COLLAPSE_FROM)
-        report(self, VS_TROUBLE_COLLAPSE, vs_signs_of_collapse(sources, translations), step);
+    if (translations && !self->target_sketches)
+        self->target_sketches = sketch_domain(&self->of.data.target, frames->len, &cause);
+    if (translations && self->target_sketches && step >= COLLAPSE_FROM)
+        report(self, VS_TROUBLE_COLLAPSE,
+               vs_signs_of_collapse(sources, self->target_sketches, translations), step);
     return put_up_with(self, WATCHING, cause, error);
 }
 

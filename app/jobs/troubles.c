@@ -18,7 +18,7 @@ static const Limits discriminator_error = {0.03, 0.05};
 
 /* On pretrained features a discriminator errs this much less in the first steps of a sound run. */
 #define PRETRAINED_HEAD_START 2.0
-/* Sources with less contrast, in levels, have none to lose. */
+/* Frames with less contrast, in levels, have none to lose. */
 #define LEAST_CONTRAST 4.0
 /* A learning rate that is this factor from the default is the likelier cause of a collapse. */
 #define ODD_RATE 8.0
@@ -30,9 +30,9 @@ static VsSigns signs_at(double measure, Limits limits)
     return measure > limits.sound ? VS_SIGNS_ABSENT : VS_SIGNS_UNCLEAR;
 }
 
-VsSigns vs_signs_of_collapse(const GPtrArray *sources, const GPtrArray *translations)
+static VsSigns collapse_beside(const GPtrArray *frames, const GPtrArray *translations)
 {
-    const double within = vs_contrast_within(sources), between = vs_contrast_between(sources);
+    const double within = vs_contrast_within(frames), between = vs_contrast_between(frames);
 
     if (within < LEAST_CONTRAST)
         return VS_SIGNS_ABSENT;
@@ -48,6 +48,16 @@ VsSigns vs_signs_of_collapse(const GPtrArray *sources, const GPtrArray *translat
         signs_at(vs_contrast_between(translations) / between / MIN(contrast, 1.0), variety_kept);
 
     return MAX(flat, alike);
+}
+
+/* Sources may differ in what a sound run removes, such as fog and poor light. */
+VsSigns vs_signs_of_collapse(const GPtrArray *sources, const GPtrArray *targets,
+                             const GPtrArray *translations)
+{
+    const VsSigns beside_sources = collapse_beside(sources, translations);
+    const VsSigns beside_targets = collapse_beside(targets, translations);
+
+    return MIN(beside_sources, beside_targets);
 }
 
 VsSigns vs_signs_of_negative(const GPtrArray *sources, const GPtrArray *translations)

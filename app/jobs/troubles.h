@@ -6,8 +6,9 @@
 /* Trouble must be clearer to begin than to last, so that a warning does not flicker. */
 typedef enum { VS_SIGNS_ABSENT, VS_SIGNS_UNCLEAR, VS_SIGNS_PRESENT } VsSigns;
 
-/* Both hold the vs_sketch() of some frames, in pairs. */
-VsSigns vs_signs_of_collapse(const GPtrArray *sources, const GPtrArray *translations);
+/* Each holds the vs_sketch() of some frames. Sources and translations are in pairs. */
+VsSigns vs_signs_of_collapse(const GPtrArray *sources, const GPtrArray *targets,
+                             const GPtrArray *translations);
 VsSigns vs_signs_of_negative(const GPtrArray *sources, const GPtrArray *translations);
 
 enum { VS_RECENT_STEPS = 200 };

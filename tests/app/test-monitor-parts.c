@@ -162,13 +162,23 @@ static void test_signs(void)
 {
     const GPtrArray *source = waves(128, 60, 1.5);
 
-    g_assert_cmpint(vs_signs_of_collapse(source, waves(90, 25, 1.5)), ==, VS_SIGNS_ABSENT);
-    g_assert_cmpint(vs_signs_of_collapse(source, waves(90, 15, 1.5)), ==, VS_SIGNS_UNCLEAR);
-    g_assert_cmpint(vs_signs_of_collapse(source, waves(90, 3, 1.5)), ==, VS_SIGNS_PRESENT);
-    g_assert_cmpint(vs_signs_of_collapse(source, waves(90, 80, 0.05)), ==, VS_SIGNS_PRESENT);
+    g_assert_cmpint(vs_signs_of_collapse(source, source, waves(90, 25, 1.5)), ==, VS_SIGNS_ABSENT);
+    g_assert_cmpint(vs_signs_of_collapse(source, source, waves(90, 15, 1.5)), ==, VS_SIGNS_UNCLEAR);
+    g_assert_cmpint(vs_signs_of_collapse(source, source, waves(90, 3, 1.5)), ==, VS_SIGNS_PRESENT);
+    g_assert_cmpint(vs_signs_of_collapse(source, source, waves(90, 80, 0.05)), ==,
+                    VS_SIGNS_PRESENT);
     /* Sources that are alike or flat themselves. */
-    g_assert_cmpint(vs_signs_of_collapse(waves(128, 60, 0), waves(90, 80, 0)), ==, VS_SIGNS_ABSENT);
-    g_assert_cmpint(vs_signs_of_collapse(waves(128, 1, 1.5), waves(90, 0, 0)), ==, VS_SIGNS_ABSENT);
+    g_assert_cmpint(vs_signs_of_collapse(waves(128, 60, 0), source, waves(90, 80, 0)), ==,
+                    VS_SIGNS_ABSENT);
+    g_assert_cmpint(vs_signs_of_collapse(waves(128, 1, 1.5), source, waves(90, 0, 0)), ==,
+                    VS_SIGNS_ABSENT);
+    /* A look that is plainer than the sources'. */
+    g_assert_cmpint(vs_signs_of_collapse(source, waves(90, 12, 1.5), waves(90, 10, 1.5)), ==,
+                    VS_SIGNS_ABSENT);
+    g_assert_cmpint(vs_signs_of_collapse(source, waves(90, 80, 0.3), waves(90, 80, 0.25)), ==,
+                    VS_SIGNS_ABSENT);
+    g_assert_cmpint(vs_signs_of_collapse(source, waves(90, 80, 0.3), waves(90, 80, 0.02)), ==,
+                    VS_SIGNS_PRESENT);
 
     g_assert_cmpint(vs_signs_of_negative(source, waves(90, -30, 1.5)), ==, VS_SIGNS_PRESENT);
     g_assert_cmpint(vs_signs_of_negative(source, waves(90, 30, 1.5)), ==, VS_SIGNS_ABSENT);
